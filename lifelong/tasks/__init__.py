@@ -1,0 +1,1 @@
+"""The task stream: its synthetic, published and tabular sources, and its NetCDF form."""

@@ -1,0 +1,150 @@
+"""Tasks in memory, and a stream that hands them out in blocks."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from lifelong.arrays import Floats, Ints
+from lifelong.seeding import generator
+
+BLOCK_VALUES = 2**23
+BLOCK_TASKS = 1024
+BLOCK_MULTIPLE = 16  # of tasks, so that the kernel's vector lanes are full
+
+
+@dataclass(frozen=True)
+class Tasks:
+    """Consecutive tasks with their rows end to end. `first` is the first one's place in a stream."""
+
+    features: Floats
+    targets: Floats
+    sizes: Ints
+    first: int = 0
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """Where each task's rows start, and where the last one's end."""
+        return np.concatenate([[0], np.cumsum(self.sizes)])
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __iter__(self) -> Iterator[tuple[Floats, Floats]]:
+        for start, stop in pairwise(self.bounds):
+            yield self.features[start:stop], self.targets[start:stop]
+
+    def part(self, start: int, stop: int) -> "Tasks":
+        """A view of some of the tasks."""
+        rows = slice(self.bounds[start], self.bounds[min(stop, len(self))])
+        sizes = self.sizes[start:stop]
+        return Tasks(self.features[rows], self.targets[rows], sizes, self.first + start)
+
+    def with_intercept(self) -> Self:
+        """The same tasks with a column of ones put first."""
+        return replace(self, features=np.column_stack([np.ones(len(self.targets)), self.features]))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stream:
+    """Tasks in order, as their source gives them: unscaled and without an intercept column.
+
+    `read(start, stop)` returns those tasks. `standardize` and `intercept` say what their consumer
+    should do, because a transfer study may scale by its training rows only. A classification's
+    targets are 0 and 1.
+    """
+
+    names: list[str]
+    sizes: Ints
+    feature_names: list[str]
+    read: Callable[[int, int], Tasks]
+    classification: bool = False
+    standardize: bool = False
+    intercept: bool = False
+    single_precision: bool = False  # whether float32 holds the features exactly
+    notes: list[str] = field(default_factory=list)
+
+    def spans(self) -> list[tuple[int, int]]:
+        """Ranges of tasks that take bounded memory, unless one task alone is larger."""
+        ends = np.concatenate([[0], np.cumsum(self.sizes)]) * (len(self.feature_names) + 1)
+        cuts = [0]
+        while (start := cuts[-1]) < len(self.sizes):
+            fit = int(np.searchsorted(ends, ends[start] + BLOCK_VALUES, side="right")) - 1 - start
+            if start + fit < len(self.sizes) and fit > BLOCK_MULTIPLE:
+                fit -= fit % BLOCK_MULTIPLE
+            cuts.append(start + min(max(fit, 1), BLOCK_TASKS))
+        return list(pairwise(cuts))
+
+
+class Size(NamedTuple):
+    """A source's size, known or estimated without reading it, for planning resources."""
+
+    tasks: int
+    rows: int
+    features: int
+    value_bytes: int = 8
+
+    @property
+    def file_bytes(self) -> int:
+        return self.rows * (self.features * self.value_bytes + 8)
+
+
+class LossMatrix(NamedTuple):
+    """Ready losses as (task, representation), for a scenario that needs no learner."""
+
+    names: list[str]
+    losses: Floats
+    notes: list[str]
+
+
+class Rows(NamedTuple):
+    """Real data as it was recorded, with the tasks' rows in any order."""
+
+    features: Floats
+    targets: Floats
+    task_of_row: Ints
+    names: list[str]
+    feature_names: list[str]
+    classification: bool
+    notes: list[str]
+
+
+@dataclass(kw_only=True)
+class Recorded:
+    """The options of real data, which is read whole."""
+
+    standardize: bool = True
+    intercept: bool = True
+    shuffle: bool = True
+
+    def _stream(self, data: Rows, seed: int) -> Stream:
+        """Gather each task's rows, in the order of the seed or else of the file."""
+        tasks = np.arange(len(data.names))
+        if self.shuffle:
+            tasks = generator(seed, "task order").permutation(tasks)
+        place_of_row = np.argsort(tasks)[data.task_of_row]
+        rows = np.argsort(place_of_row, kind="stable")
+        if self.shuffle:
+            # Shuffling after grouping makes the result the same however tasks were interleaved.
+            rows = generator(seed, "row order").permutation(rows)
+            rows = rows[np.argsort(place_of_row[rows], kind="stable")]
+        sizes = np.bincount(place_of_row)
+        bounds = np.concatenate([[0], np.cumsum(sizes)])
+
+        def read(start: int, stop: int) -> Tasks:
+            chosen = rows[bounds[start] : bounds[stop]]
+            return Tasks(data.features[chosen], data.targets[chosen], sizes[start:stop], start)
+
+        return Stream(
+            names=[data.names[task] for task in tasks],
+            sizes=sizes,
+            feature_names=data.feature_names,
+            read=read,
+            classification=data.classification,
+            standardize=self.standardize,
+            intercept=self.intercept,
+            notes=data.notes,
+        )

@@ -1,0 +1,136 @@
+"""Generated tasks. Each has its own random stream, so a longer run extends a shorter one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from lifelong.arrays import Floats
+from lifelong.parameters import Count, NonNegative, ParameterError, Range
+from lifelong.seeding import generator
+from lifelong.tasks.limits import MAX_FEATURES, MAX_TASK_VALUES, MAX_TASKS
+from lifelong.tasks.stream import Size, Stream, Tasks
+
+Rng = np.random.Generator
+TaskCount = Annotated[int, Range(1, MAX_TASKS)]
+Dimension = Annotated[int, Range(1, MAX_FEATURES)]
+
+
+@dataclass(kw_only=True)
+class Synthetic(ABC):
+    """y = w.x + Gaussian noise of standard deviation `noise`, or with `classification` its sign.
+
+    Tasks have `samples` rows, or with `min_samples` a number drawn evenly between the two.
+    Features are drawn in single precision, which halves their files; all arithmetic is double.
+    """
+
+    tasks: TaskCount = 1000
+    samples: Count = 10_000
+    dimension: Dimension = 20
+    noise: NonNegative = 0.1
+    min_samples: Count | None = None
+    classification: bool = False
+
+    def __post_init__(self) -> None:
+        if self.samples * self.dimension > MAX_TASK_VALUES:
+            raise ParameterError(
+                "samples", f"samples x dimension is limited to {MAX_TASK_VALUES:,}"
+            )
+        self._at_most("min_samples", "samples")
+
+    def size(self) -> Size:
+        rows = self.tasks * (self.samples + (self.min_samples or self.samples)) // 2
+        return Size(self.tasks, rows, self.dimension, value_bytes=4)
+
+    def load(self, seed: int) -> Stream:
+        fewest = self.min_samples or self.samples
+        sizes = generator(seed, "sizes").integers(fewest, self.samples, self.tasks, endpoint=True)
+        draw_weights = self._weights(generator(seed, "structure"))
+
+        def read(start: int, stop: int) -> Tasks:
+            rows = int(sizes[start:stop].sum())
+            block = Tasks(
+                np.empty((rows, self.dimension)), np.empty(rows), sizes[start:stop], start
+            )
+            for task, (x, y) in enumerate(block, start):
+                rng = generator(seed, "task", task)
+                weights = draw_weights(rng)
+                x[:] = self._features(rng.standard_normal(x.shape, dtype=np.float32))
+                signal = x @ weights + self.noise * rng.standard_normal(len(y))
+                y[:] = signal > 0 if self.classification else signal
+            return block
+
+        return Stream(
+            names=[str(task + 1) for task in range(self.tasks)],
+            sizes=sizes,
+            feature_names=[f"x{j + 1}" for j in range(self.dimension)],
+            read=read,
+            classification=self.classification,
+            single_precision=True,
+        )
+
+    @abstractmethod
+    def _weights(self, rng: Rng) -> Callable[[Rng], Floats]:
+        """Draw what the tasks share, and return the way to draw one task's w."""
+
+    def _features(self, gaussian: np.ndarray) -> np.ndarray:
+        return gaussian
+
+    def _at_most(self, name: str, limit: str) -> None:
+        if (getattr(self, name) or 0) > getattr(self, limit):
+            raise ParameterError(name, f"must be at most `{limit}`, {getattr(self, limit)}")
+
+
+@dataclass(kw_only=True)
+class Linear(Synthetic):
+    """The thesis's data: every x, and each task's w, uniform on the unit sphere.
+
+    With `shared_weights` all tasks have one w. With `rank`, all w lie in one random subspace.
+    """
+
+    shared_weights: bool = False
+    rank: Count | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._at_most("rank", "dimension")
+
+    def _weights(self, rng: Rng) -> Callable[[Rng], Floats]:
+        basis, _ = np.linalg.qr(rng.standard_normal((self.dimension, self.rank or self.dimension)))
+
+        def draw(rng: Rng) -> Floats:
+            return _unit(basis @ rng.standard_normal(basis.shape[1]))
+
+        shared = draw(rng)
+        return (lambda _: shared) if self.shared_weights else draw
+
+    def _features(self, gaussian: np.ndarray) -> np.ndarray:
+        return _unit(gaussian)
+
+
+@dataclass(kw_only=True)
+class Planted(Synthetic):
+    """Gaussian features, and each w a Gaussian mix of `active` of a dictionary's unit `atoms`."""
+
+    tasks: TaskCount = 60
+    samples: Count = 24
+    dimension: Dimension = 10
+    noise: NonNegative = 0.3
+    atoms: Annotated[int, Range(1, MAX_FEATURES)] = 3
+    active: Count = 2
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._at_most("active", "atoms")
+
+    def _weights(self, rng: Rng) -> Callable[[Rng], Floats]:
+        atoms = _unit(rng.standard_normal((self.atoms, self.dimension)))
+        return lambda rng: rng.standard_normal(self.active) @ rng.permutation(atoms)[: self.active]
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    lengths = np.sqrt(np.einsum("...j,...j->...", vectors, vectors))[..., None]
+    # In one dimension, single precision does draw an exact zero now and then.
+    return vectors / lengths if lengths.all() else _unit(np.where(lengths, vectors, 1))
