@@ -1,0 +1,77 @@
+"""What every built-in meta-algorithm shares."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lifelong.arrays import Floats
+from lifelong.errors import LifelongError
+from lifelong.parameters import Count, Positive, check_ranges
+
+
+@dataclass(eq=False)
+class MetaAlgorithm(ABC):
+    """Call `weights()` before each task and `update(losses)` after it.
+
+    K is `n_representations` and T is `n_tasks`. A subclass declares its parameters as fields.
+    """
+
+    n_representations: Count
+    n_tasks: Count
+    rng: np.random.Generator = field(default_factory=np.random.default_rng, repr=False)
+
+    def __post_init__(self) -> None:
+        check_ranges(type(self), vars(self))
+        self._start()
+
+    @abstractmethod
+    def weights(self) -> Floats:
+        """The distribution over representations for the next task. Changes no state."""
+
+    def update(self, losses: ArrayLike) -> None:
+        """Learn from every representation's loss on the task just ended."""
+        losses = np.asarray(losses, dtype=float)
+        if losses.shape != (self.n_representations,) or not np.isfinite(losses).all():
+            raise LifelongError(f"Expected {self.n_representations} finite losses, found {losses}")
+        self._learn(losses)
+
+    def _start(self) -> None:
+        """Set the state before the first task: by default, the cumulative losses L."""
+        self._totals = np.zeros(self.n_representations)
+
+    def _learn(self, losses: Floats) -> None:
+        self._totals += losses
+
+
+@dataclass(eq=False, kw_only=True)
+class ScaledAlgorithm(MetaAlgorithm):
+    """An algorithm tuned to losses in [0, C].
+
+    C is `loss_bound`. Without one it is the width of the smallest interval that holds zero and
+    any one task's losses so far, which for centred losses is their largest spread.
+    """
+
+    loss_bound: Positive | None = None
+
+    def __post_init__(self) -> None:
+        self._scale = self.loss_bound or 0.0
+        super().__post_init__()
+
+    def _track_scale(self, losses: Floats) -> None:
+        low, high = float(losses.min()), float(losses.max())
+        if self.loss_bound is None:
+            self._scale = max(self._scale, max(high, 0.0) - min(low, 0.0))
+        elif low < 0 or high > self.loss_bound:
+            raise LifelongError(
+                f"Losses from {low:g} to {high:g} leave [0, loss_bound = {self.loss_bound:g}]"
+            )
+
+    def _learn(self, losses: Floats) -> None:
+        self._track_scale(losses)
+        super()._learn(losses)
+
+    def _per_scale(self, rate: float) -> float:
+        """A learning rate for losses in [0, 1], in the losses' own units."""
+        return rate / self._scale if self._scale else np.inf

@@ -1,0 +1,43 @@
+"""Exponentially weighted aggregation for lifelong learning."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lifelong.arrays import Floats
+from lifelong.meta.base import ScaledAlgorithm
+from lifelong.meta.regret import largest_spread
+from lifelong.meta.weights import hedge
+from lifelong.parameters import Positive
+
+
+@dataclass(eq=False, kw_only=True)
+class EWALL(ScaledAlgorithm):
+    """EWA-LL over a finite set (Alquier, Mai and Pontil 2017; Parul 2018, algorithm 3).
+
+    Weights are proportional to exp(-eta L), with every representation updated after every task.
+    eta is `learning_rate`, by default (2 / C) sqrt(2 ln K / T).
+
+    >>> ewa = EWALL(2, 10, learning_rate=1)
+    >>> ewa.update([0, math.log(3)])
+    >>> ewa.weights()
+    array([0.75, 0.25])
+    """
+
+    learning_rate: Positive | None = None
+
+    def weights(self) -> Floats:
+        return hedge(self._totals, self._rate())[0]
+
+    def regret_bound(self, losses: Floats) -> Floats | None:
+        """ln K / eta + eta C^2 t / 8, which needs an eta that is fixed in advance."""
+        if self.n_representations == 1 or not (self.learning_rate or self.loss_bound):
+            return None
+        rate, scale = self._rate(), self.loss_bound or largest_spread(losses)
+        tasks = np.arange(1, len(losses) + 1)
+        return math.log(self.n_representations) / rate + rate * scale * scale * tasks / 8
+
+    def _rate(self) -> float:
+        tuned = 2 * math.sqrt(2 * math.log(self.n_representations) / self.n_tasks)
+        return self.learning_rate or self._per_scale(tuned)

@@ -1,0 +1,37 @@
+"""Follow the Perturbed Leader."""
+
+import math
+from dataclasses import dataclass
+
+from lifelong.arrays import Floats
+from lifelong.meta.base import ScaledAlgorithm
+from lifelong.meta.weights import leaders
+from lifelong.parameters import Positive
+
+
+@dataclass(eq=False, kw_only=True)
+class FPL(ScaledAlgorithm):
+    """Additive FPL with exponential noise, drawn afresh for each task (Kalai and Vempala 2005).
+
+    Follow the leader of L - Z, where each Z is exponential with mean `noise`, by default
+    C sqrt(T / (1 + ln K)).
+
+    >>> fpl = FPL(2, 10, noise=1e-9)
+    >>> fpl.update([1, 0])
+    >>> fpl.weights()
+    array([0., 1.])
+    """
+
+    noise: Positive | None = None
+
+    def weights(self) -> Floats:
+        tuned = self._scale * math.sqrt(self.n_tasks / (1 + math.log(self.n_representations)))
+        return leaders(self._totals - (self.noise or tuned) * self._draws)
+
+    def _start(self) -> None:
+        super()._start()
+        self._draws = self.rng.standard_exponential(self.n_representations)
+
+    def _learn(self, losses: Floats) -> None:
+        super()._learn(losses)
+        self._draws = self.rng.standard_exponential(self.n_representations)

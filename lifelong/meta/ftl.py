@@ -1,0 +1,18 @@
+"""Follow the Leader."""
+
+from lifelong.arrays import Floats
+from lifelong.meta.base import MetaAlgorithm
+from lifelong.meta.weights import leaders
+
+
+class FTL(MetaAlgorithm):
+    """Share the weight among the least totals over past tasks (Parul 2018, algorithm 4).
+
+    >>> ftl = FTL(3, 10)
+    >>> ftl.update([0.2, 0.7, 0.2])
+    >>> ftl.weights()
+    array([0.5, 0. , 0.5])
+    """
+
+    def weights(self) -> Floats:
+        return leaders(self._totals)

@@ -1,0 +1,29 @@
+"""Follow the Leader with standard dropout."""
+
+from dataclasses import dataclass
+
+from lifelong.arrays import Floats
+from lifelong.meta.base import MetaAlgorithm
+from lifelong.meta.weights import leaders
+from lifelong.parameters import BelowOne
+
+
+@dataclass(eq=False, kw_only=True)
+class FTLUnbinarised(MetaAlgorithm):
+    """Dropout without binarising (Parul 2018, equation 3.3).
+
+    Each loss is independently left out of its total with probability alpha, the `dropout`.
+
+    >>> ftl = FTLUnbinarised(2, 10, dropout=0)
+    >>> ftl.update([0.3, 0.2])
+    >>> ftl.weights()
+    array([0., 1.])
+    """
+
+    dropout: BelowOne = 0.5
+
+    def weights(self) -> Floats:
+        return leaders(self._totals)
+
+    def _learn(self, losses: Floats) -> None:
+        self._totals += losses * (self.rng.random(self.n_representations) >= self.dropout)

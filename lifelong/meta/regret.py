@@ -1,0 +1,127 @@
+"""Playing a meta-algorithm on a task x representation loss matrix, and what it regrets."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lifelong.arrays import Floats, Ints
+from lifelong.errors import LifelongError
+
+TOLERANCE = 1e-6
+"""How far weights may sum from 1: enough for single precision."""
+
+
+class Player(Protocol):
+    """All that a meta-algorithm needs; a user's own inherits from nothing."""
+
+    def weights(self) -> ArrayLike: ...
+
+    def update(self, losses: Any) -> None: ...
+
+
+def play(
+    algorithm: Player,
+    losses: ArrayLike,
+    *,
+    progress: Callable[[range], Iterable[int]] = iter,
+) -> Floats:
+    """The algorithm's weights before each task, given the losses one row at a time."""
+    losses = np.asarray(losses, dtype=float)
+    weights = np.empty(losses.shape)
+    for task in progress(range(len(losses))):
+        try:
+            weights[task] = _distribution(algorithm.weights(), losses.shape[1])
+            algorithm.update(losses[task].copy())
+        except LifelongError as error:
+            raise LifelongError(f"{type(algorithm).__name__}, task {task + 1}: {error}") from None
+        except Exception as error:
+            error.add_note(f"Raised by {type(algorithm).__name__} on task {task + 1}.")
+            raise
+    return weights
+
+
+def meta_regret(weights: ArrayLike, losses: ArrayLike) -> Floats:
+    """After each task, the expected cumulative loss less that of the best representation so far.
+
+    >>> meta_regret([[0.5, 0.5], [1, 0]], [[0, 1], [1, 0]])
+    array([0.5, 0.5])
+    """
+    centred = centre(np.asarray(losses, dtype=float))
+    return _expected_total(weights, centred) - np.cumsum(centred, axis=0).min(axis=1)
+
+
+def realised_regret(choices: Ints, losses: Floats) -> Floats:
+    """The meta-regret of the representations that were drawn."""
+    centred = centre(losses)
+    suffered = centred[np.arange(len(losses)), choices]
+    return np.cumsum(suffered) - np.cumsum(centred, axis=0).min(axis=1)
+
+
+def compound_regret(weights: Floats, losses: Floats, best_losses: Floats) -> Floats:
+    """Equation 4.7: regret per task against the best representation with its best predictors."""
+    oracle = np.cumsum(best_losses, axis=0).min(axis=1)
+    return (_expected_total(weights, losses) - oracle) / np.arange(1, len(losses) + 1)
+
+
+def switching_gain(losses: Floats, switches: int) -> Floats:
+    """After each task, what up to `switches` changes save on the best single representation.
+
+    Added to the meta-regret, it gives the regret against the best such sequence.
+
+    >>> switching_gain(np.array([[0.0, 1], [1, 0], [0, 1]]), switches=2)
+    array([0., 1., 1.])
+    """
+    totals = np.cumsum(np.vstack([np.zeros(losses.shape[1]), centre(losses)]), axis=0)
+    best = fixed = totals.min(axis=1)
+    for _ in range(min(switches, len(losses) - 1)):
+        # Follow the best sequence up to some task, then stay with one representation.
+        best = (totals + np.minimum.accumulate(best[:, None] - totals, axis=0)).min(axis=1)
+    return (fixed - best)[1:]
+
+
+def draw_choices(weights: Floats, rng: np.random.Generator) -> Ints:
+    """One representation per task, drawn from that task's weights."""
+    cumulative = np.cumsum(weights, axis=1)
+    return (cumulative <= rng.random((len(weights), 1)) * cumulative[:, -1:]).sum(axis=1)
+
+
+def centre(losses: Floats) -> Floats:
+    """Subtract each task's least loss, which changes no regret."""
+    return losses - losses.min(axis=1, keepdims=True)
+
+
+def largest_spread(losses: Floats) -> Floats:
+    """S after each task: the largest difference so far between two losses of one task."""
+    return np.maximum.accumulate(np.ptp(losses, axis=1))
+
+
+def check_bound(losses: Floats, loss_bound: float) -> None:
+    """Refuse losses outside [0, C]. They are never clipped."""
+    outside = np.argwhere((losses < 0) | (losses > loss_bound))
+    if len(outside):
+        task, representation = outside[0]
+        raise LifelongError(
+            f"On task {task + 1} the algorithms would get a loss of "
+            f"{losses[task, representation]:.6g}, outside [0, loss_bound = {loss_bound:g}]; over "
+            f"all tasks they run from {losses.min():.6g} to {losses.max():.6g}. Raise "
+            "`loss_bound` or leave it out, and keep `centre_losses: true` if losses are negative."
+        )
+
+
+def _expected_total(weights: ArrayLike, losses: Floats) -> Floats:
+    return np.cumsum(np.einsum("tk,tk->t", np.asarray(weights, dtype=float), losses))
+
+
+def _distribution(proposed: ArrayLike, size: int) -> Floats:
+    try:
+        weights = np.asarray(proposed, dtype=float)
+        if weights.shape == (size,) and weights.min() >= 0 and abs(weights.sum() - 1) <= TOLERANCE:
+            return weights
+    except (TypeError, ValueError):
+        pass
+    raise LifelongError(
+        f"weights() is not a distribution. It must return {size} numbers, none negative, "
+        f"that sum to 1, and returned {proposed!r}"
+    )

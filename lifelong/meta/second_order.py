@@ -1,0 +1,31 @@
+"""The state of algorithms that adapt to the variance of their own regret."""
+
+import numpy as np
+
+from lifelong.arrays import Floats
+from lifelong.meta.base import ScaledAlgorithm
+
+
+class SecondOrderAlgorithm(ScaledAlgorithm):
+    """Keeps, for each representation, R = sum of r and V = sum of r^2, with r = (w.loss - loss) / C.
+
+    When no `loss_bound` is stated and C grows, both sums are restated in the new unit.
+    """
+
+    def _start(self) -> None:
+        self._regret = np.zeros(self.n_representations)
+        self._variance = np.zeros(self.n_representations)
+
+    def _learn(self, losses: Floats) -> None:
+        weights, unit = self.weights(), self._scale
+        self._track_scale(losses)
+        if self._scale > unit:
+            self._regret *= unit / self._scale
+            self._variance *= (unit / self._scale) ** 2
+        if self._scale:
+            scaled = losses / self._scale
+            self._accumulate(weights @ scaled - scaled)
+
+    def _accumulate(self, regret: Floats) -> None:
+        self._regret += regret
+        self._variance += regret**2
