@@ -1,0 +1,65 @@
+"""Projected online gradient descent."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lifelong.arrays import Bools, Floats
+from lifelong.parameters import ParameterError, Positive
+from lifelong.tasks.stream import Tasks
+from lifelong.within.base import Learner
+from lifelong.within.losses import loss_slope
+
+
+@dataclass(eq=False, kw_only=True)
+class OGD(Learner):
+    """Algorithm 6 of Parul (2018), with the projection onto |theta| <= B that its step assumes.
+
+    B is `radius` and m is `n_samples`. The step is `step`, or B / (L sqrt(2 m)) for a `lipschitz`
+    constant L. With neither it follows q, the mean of |x|^2 over the task's rows so far:
+    1 / (q sqrt(m)) for the square loss, and B / sqrt(2 q m) for the others.
+
+    >>> ogd = OGD(2, 10, step=0.25)
+    >>> ogd.update([1, 0], 1)
+    >>> ogd.predict([1, 1])
+    0.5
+    """
+
+    radius: Positive = 1.0
+    lipschitz: Positive | None = None
+    step: Positive | None = None
+
+    def predict(self, x: ArrayLike) -> float:
+        return float(self._theta @ np.asarray(x))
+
+    def update(self, x: ArrayLike, y: float) -> None:
+        x = np.asarray(x, dtype=float)
+        self._seen += 1
+        self._energy += float(x @ x)
+        step = self._base_step()
+        if self._adapts and self._energy:
+            step /= (self._energy / self._seen) ** (1 if self.loss == "square" else 0.5)
+        self._theta -= step * loss_slope(self.loss, self.predict(x), y) * x
+        self._theta *= self.radius / max(self.radius, float(np.linalg.norm(self._theta)))
+
+    def _mean_losses(self, tasks: Tasks, masks: Bools) -> Floats:
+        """What fresh copies of this learner lose on many tasks under many masks, by the kernel."""
+        from lifelong.within.kernel import descend  # numba is slow to import
+
+        sizes, of_task = np.unique(tasks.sizes, return_inverse=True)
+        steps = np.array([replace(self, n_samples=size)._base_step() for size in sizes])
+        return descend(tasks, masks, steps[of_task], self._adapts, self.radius, self.loss)
+
+    def _start(self) -> None:
+        if self.step and self.lipschitz:
+            raise ParameterError("step", "give either `step` or `lipschitz`, not both")
+        self._adapts = not (self.step or self.lipschitz)
+        self._theta = np.zeros(self.n_features)
+        self._seen, self._energy = 0, 0.0
+
+    def _base_step(self) -> float:
+        if self._adapts and self.loss == "square":
+            return 1 / math.sqrt(self.n_samples)
+        return self.step or self.radius / ((self.lipschitz or 1) * math.sqrt(2 * self.n_samples))

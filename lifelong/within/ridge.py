@@ -1,0 +1,54 @@
+"""Online ridge regression."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lifelong.arrays import Floats
+from lifelong.parameters import ParameterError, Positive
+from lifelong.within.base import Learner
+
+ROWS_AT_ONCE = 64
+
+
+@dataclass(eq=False, kw_only=True)
+class OnlineRidge(Learner):
+    """Predict with the minimiser of the past rows' summed square loss plus `penalty` |theta|^2.
+
+    >>> ridge = OnlineRidge(1, 10, penalty=1)
+    >>> ridge.update([1], 3)
+    >>> round(ridge.predict([1]), 6)
+    1.5
+    """
+
+    penalty: Positive = 1.0
+
+    def predict(self, x: ArrayLike) -> float:
+        return float(self._theta @ np.asarray(x))
+
+    def update(self, x: ArrayLike, y: float) -> None:
+        self._absorb(np.array([x], dtype=float), np.array([y], dtype=float))
+
+    def _predictions(self, features: Floats, targets: Floats) -> Floats:
+        """Predict and learn each row in turn, many rows at a time."""
+        cuts = range(ROWS_AT_ONCE, len(targets), ROWS_AT_ONCE)
+        parts = zip(np.split(features, cuts), np.split(targets, cuts), strict=True)
+        return np.concatenate([self._absorb(x, y) for x, y in parts])
+
+    def _start(self) -> None:
+        if self.loss == "logistic":
+            raise ParameterError("kind", "ridge is for regression; use `ogd` or `ewa` to classify")
+        self._theta = np.zeros(self.n_features)
+        self._covariance = np.eye(self.n_features) / self.penalty
+
+    def _absorb(self, x: Floats, y: Floats) -> Floats:
+        # A Kalman step. The Cholesky factor is triangular, so each row's error is conditioned
+        # on the rows above it and on no others.
+        reach = x @ self._covariance
+        factor = np.linalg.cholesky(reach @ x.T + np.eye(len(y)))
+        whitened = np.linalg.solve(factor, np.column_stack([y - x @ self._theta, reach]))
+        errors, gain = whitened[:, 0], whitened[:, 1:]
+        self._theta += errors @ gain
+        self._covariance -= gain.T @ gain
+        return y - factor.diagonal() * errors
