@@ -1,0 +1,13 @@
+"""Transfer methods: they fit tasks one at a time and share what they learn between tasks.
+
+An import below is also the registry line: the file's name is the method's `kind` in a config.
+"""
+
+from lifelong.collective.base import TransferMethod as TransferMethod
+from lifelong.collective.colla import CoLLA as CoLLA
+from lifelong.collective.ella import ELLA as ELLA
+from lifelong.collective.gomtl import GOMTL as GOMTL
+from lifelong.collective.hierarchical import Hierarchical as Hierarchical
+from lifelong.collective.offline_colla import OfflineCoLLA as OfflineCoLLA
+from lifelong.collective.pooled import Pooled as Pooled
+from lifelong.collective.stl import STL as STL

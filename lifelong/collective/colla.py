@@ -1,0 +1,55 @@
+"""The collective lifelong learning algorithm."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lifelong.arrays import Floats
+from lifelong.collective.dictionary import OnlineDictionaryMethod
+from lifelong.collective.network import NetworkMethod
+from lifelong.errors import LifelongError
+
+CONVERGED = 1e-10
+
+
+@dataclass(eq=False, kw_only=True)
+class CoLLA(NetworkMethod, OnlineDictionaryMethod):
+    """CoLLA (Rostami and Eaton 2018), with the two-block ADMM of `consensus`.
+
+    In each step, every agent encodes its new task under its own dictionary. The agents then
+    exchange dictionaries, and neither rows nor codes, with their neighbours.
+    """
+
+    def consensus_distances(self, rounds: int) -> Floats:
+        """How fast a fresh network would reach the centralised dictionary of the tasks so far.
+
+        Entry r is the farthest agent's distance after r rounds, relative to that dictionary's
+        norm. It ends early at 1e-10. This is a measurement, and changes no agent.
+        """
+        if not self._places or self._in_step:
+            raise LifelongError("Fit some tasks and end the step first")
+        hessians, pulls = self._system(self._a, self._b, self._steps)
+        central = np.linalg.solve(hessians.sum(axis=0), pulls.sum(axis=0))
+        network, norm = self._connect(self._first), np.linalg.norm(central) or 1.0
+        network.pose(hessians, pulls, self.shrinkage)
+        distances: list[float] = []
+        while len(distances) <= rounds and (not distances or distances[-1] > CONVERGED):
+            distances.append(np.linalg.norm(network.estimates - central, axis=1).max() / norm)
+            network.exchange(1)
+        return np.array(distances)
+
+    def _start(self) -> None:
+        self._hold(self.n_agents)
+        self._network = self._connect(self._first)
+        self._steps = 0
+
+    def _learn(self, agent: int, x: Floats, y: Floats) -> None:
+        self._absorb(agent, x, y)
+
+    def _communicate(self) -> None:
+        # An agent without a task in this step still divides by t, so all tasks weigh the same.
+        self._steps += 1
+        self._network.pose(*self._system(self._a, self._b, self._steps), self.shrinkage)
+        self._network.exchange(self.rounds)
+        self.dictionaries_ = self._network.estimates.reshape(self.dictionaries_.shape).copy()
+        self.numbers_sent_ = self._network.numbers_sent

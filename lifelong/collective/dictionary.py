@@ -1,0 +1,104 @@
+"""Task weights as sparse mixes of shared atoms: theta = L s.
+
+A dictionary is stored as atoms x features, the transpose of L, so that flattening it gives vec(L).
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+import numpy as np
+
+from lifelong.arrays import Floats
+from lifelong.collective.base import LADDER, Grid, TransferMethod
+from lifelong.collective.fits import summarise
+from lifelong.errors import LifelongError
+from lifelong.parameters import NonNegative, Positive, Range
+from lifelong.seeding import generator
+
+DEAD = 1e-8
+"""An atom with a smaller norm is no longer used by any task."""
+
+MAX_STATISTICS = 300_000_000
+
+
+@dataclass(eq=False, kw_only=True)
+class DictionaryMethod(TransferMethod):
+    """In the papers' symbols, `ridge` is gamma, `atoms` is k, `sparsity` is mu and `shrinkage` is
+    lambda."""
+
+    grid: ClassVar[Grid] = {
+        "atoms": (1, 2, 3, 4, 6, 8, 12),
+        "sparsity": LADDER,
+        "ridge": LADDER,
+        "shrinkage": LADDER,
+    }
+
+    ridge: Positive = 0.1
+    atoms: Annotated[int, Range(1, 100)] = 3
+    sparsity: NonNegative = 0.1
+    shrinkage: Positive = 0.1
+
+    def _first_dictionary(self, holders: int) -> Floats:
+        """The start that all agents share: the intercept's direction, then random unit vectors."""
+        if holders * (self.atoms * self._width) ** 2 > MAX_STATISTICS:
+            raise LifelongError(
+                f"agents x (atoms x features)^2 is limited to {MAX_STATISTICS:,}, and here it is "
+                f"{holders} x ({self.atoms} x {self._width})^2. Set fewer `atoms` or `agents`."
+            )
+        rng = generator(self.random_state, "dictionary")
+        dictionary = rng.standard_normal((self.atoms, self._width))
+        if self.fit_intercept:
+            dictionary[0] = np.eye(self._width)[0]
+        return dictionary / np.linalg.norm(dictionary, axis=1, keepdims=True)
+
+    def _summarise(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        return summarise(x, y, self.ridge * self._penalised, self.classification)
+
+    def _encode(self, dictionary: Floats, curvatures: Floats, pulls: Floats) -> Floats:
+        """The codes of a stack of tasks, each given by its Gamma and c."""
+        from lifelong.collective.codes import lasso  # numba is slow to import
+
+        quadratic = dictionary @ curvatures @ dictionary.T
+        return lasso(quadratic, pulls @ dictionary.T, float(self.sparsity))
+
+    def _system(self, a: Floats, b: Floats, count: float) -> tuple[Floats, Floats]:
+        """H = A / t + lambda I and g = b / t, for one agent or a stack of them."""
+        return a / count + self.shrinkage * np.eye(b.shape[-1]), b / count
+
+
+@dataclass(eq=False, kw_only=True)
+class OnlineDictionaryMethod(DictionaryMethod):
+    """Encodes each task once, and keeps of it only its code and its share of A and b."""
+
+    def _hold(self, holders: int) -> None:
+        self._first = self._first_dictionary(holders)
+        self.dictionaries_ = np.repeat(self._first[None], holders, axis=0)
+        self._a = np.zeros((holders, self._first.size, self._first.size))
+        self._b = np.zeros((holders, self._first.size))
+        self._codes: list[tuple[int, Floats]] = []
+
+    def _absorb(self, holder: int, x: Floats, y: Floats) -> None:
+        curvature, pull = self._summarise(x, y)
+        dictionary = revived(self.dictionaries_[holder], self._first)
+        codes = self._encode(dictionary, curvature[None], pull[None])
+        a, b = statistics(codes, curvature[None], pull[None])
+        self._a[holder] += a
+        self._b[holder] += b
+        self._codes.append((holder, codes[0]))
+
+    def _coefficients(self, place: int) -> Floats:
+        holder, code = self._codes[place]
+        return code @ self.dictionaries_[holder]
+
+
+def revived(dictionary: Floats, first: Floats) -> Floats:
+    """Dead atoms restart from the shared first dictionary, on which agents need not agree again."""
+    return np.where((dictionary**2).sum(axis=1, keepdims=True) < DEAD**2, first, dictionary)
+
+
+def statistics(codes: Floats, curvatures: Floats, pulls: Floats) -> tuple[Floats, Floats]:
+    """A = sum of kron(ss', Gamma) and b = sum of kron(s, c), over a stack of tasks."""
+    (n, k), d = codes.shape, pulls.shape[1]
+    pairs = (codes[:, :, None] * codes[:, None, :]).reshape(n, k * k)
+    blocks = np.dot(pairs.T, curvatures.reshape(n, d * d)).reshape(k, k, d, d)
+    return blocks.swapaxes(1, 2).reshape(k * d, k * d), np.dot(codes.T, pulls).ravel()

@@ -1,0 +1,81 @@
+"""Grouping and overlap in multi-task learning."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from lifelong.arrays import Floats
+from lifelong.collective.base import Grid, OfflineMethod
+from lifelong.collective.dictionary import DictionaryMethod, statistics
+from lifelong.collective.fits import fit_alone, logistic_loss, logistic_model, summarise
+from lifelong.parameters import Count
+
+
+@dataclass(eq=False, kw_only=True)
+class GOMTL(DictionaryMethod, OfflineMethod):
+    """GO-MTL (Kumar and Daume 2012): one learner alternates between all codes and the dictionary.
+
+    It minimises the mean over tasks of the true loss plus mu |s|_1, plus lambda |L|^2. `ridge`
+    only shapes the single-task fits, whose leading singular vectors are the first dictionary.
+    For the logistic loss, each half of an iteration is one damped Newton step.
+    """
+
+    grid: ClassVar[Grid] = {k: v for k, v in DictionaryMethod.grid.items() if k != "ridge"}
+
+    iterations: Count = 30
+
+    def _solve(self) -> Floats:
+        penalty = self.ridge * self._penalised
+        alone = np.array([fit_alone(x, y, penalty, self.classification) for x, y in self._tasks])
+        dictionary = self._first_dictionary(holders=1)
+        leading = np.linalg.svd(alone, full_matrices=False).Vh[: self.atoms]
+        dictionary[: len(leading)] = leading
+        codes = np.zeros((len(alone), self.atoms))
+
+        models = self._models(codes @ dictionary)
+        for _ in range(self.iterations):
+            proposal = self._encode(dictionary, *models)
+            if self.classification:
+                codes = _damped(partial(self._objective, dictionary=dictionary), codes, proposal)
+                models = self._models(codes @ dictionary)
+            else:
+                codes = proposal
+            system = self._system(*statistics(codes, *models), len(codes))
+            proposal = np.linalg.solve(*system).reshape(dictionary.shape)
+            if self.classification:
+                dictionary = _damped(partial(self._objective, codes), dictionary, proposal)
+                models = self._models(codes @ dictionary)
+            else:
+                dictionary = proposal
+        self.dictionaries_ = dictionary[None]
+        return codes @ dictionary
+
+    def _models(self, weights: Floats) -> tuple[Floats, Floats]:
+        """Each task's unpenalised Gamma and c, which for the square loss are exact everywhere."""
+        models = [
+            logistic_model(x, y, theta)
+            if self.classification
+            else summarise(x, y, 0 * self._penalised, classification=False)
+            for (x, y), theta in zip(self._tasks, weights, strict=True)
+        ]
+        curvatures, pulls = zip(*models, strict=True)
+        return np.array(curvatures), np.array(pulls)
+
+    def _objective(self, codes: Floats, dictionary: Floats) -> float:
+        fits = zip(self._tasks, codes @ dictionary, strict=True)
+        loss = sum(logistic_loss(x @ theta, y).mean() for (x, y), theta in fits)
+        per_task = (loss + self.sparsity * np.abs(codes).sum()) / len(codes)
+        return float(per_task + self.shrinkage * (dictionary**2).sum())
+
+
+def _damped(objective: Callable[[Floats], float], current: Floats, proposal: Floats) -> Floats:
+    """The farthest of 1, 1/2, 1/4, ... of the way to the proposal that is no worse."""
+    value = objective(current)
+    for halvings in range(20):
+        candidate = current + (proposal - current) / 2**halvings
+        if objective(candidate) <= value:
+            return candidate
+    return current

@@ -1,0 +1,36 @@
+"""The settings that online and offline CoLLA share."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from lifelong.arrays import Floats
+from lifelong.collective.dictionary import DictionaryMethod
+from lifelong.collective.graphs import Topology, make_graph
+from lifelong.parameters import BelowOne, Count, Range, UpToOne
+from lifelong.seeding import generator
+
+if TYPE_CHECKING:
+    from lifelong.collective.consensus import Consensus
+
+Rounds = Annotated[int, Range(1, 1_000_000)]
+
+
+@dataclass(eq=False, kw_only=True)
+class NetworkMethod(DictionaryMethod):
+    """Agents on a `graph` run `rounds` of consensus at a time, over links that may fail."""
+
+    graph: Topology = "line"
+    rounds: Rounds = 100
+    link_failure: BelowOne = 0.0
+    link_lifetime: Count = 1
+    awake: UpToOne = 1.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._graph = make_graph(self.graph, self.n_agents, self.random_state)
+
+    def _connect(self, first: Floats) -> "Consensus":
+        from lifelong.collective.consensus import Consensus, Faults  # numba is slow to import
+
+        faults = Faults(self.link_failure, self.link_lifetime, self.awake)
+        return Consensus(self._graph, first.ravel(), faults, generator(self.random_state, "links"))

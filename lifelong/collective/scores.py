@@ -1,0 +1,26 @@
+"""How well one task is predicted."""
+
+import numpy as np
+
+from lifelong.arrays import Floats
+
+
+def rmse(predictions: Floats, targets: Floats) -> float:
+    return float(np.sqrt(np.mean((predictions - targets) ** 2)))
+
+
+def auc(scores: Floats, labels: Floats) -> float:
+    """The chance that a positive row outscores a negative one, with ties counting half.
+
+    >>> auc(np.array([0.1, 0.4, 0.4, 0.8]), np.array([0, 0, 1, 1]))
+    0.875
+    """
+    negatives, positives = np.sort(scores[labels == 0]), scores[labels == 1]
+    below = np.searchsorted(negatives, positives) + np.searchsorted(negatives, positives, "right")
+    return float(below.mean() / (2 * len(negatives)))
+
+
+def jumpstart(score: Floats, baseline: Floats, metric: str) -> Floats:
+    """The improvement on a baseline, in percent."""
+    change = 100 * (score - baseline) / np.where(score == baseline, 1, baseline)
+    return change if metric == "auc" else 0 - change
