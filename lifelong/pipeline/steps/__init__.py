@@ -1,0 +1,1 @@
+"""What each kind of job does. Every module has `run(job)`, and imports only what it needs."""
