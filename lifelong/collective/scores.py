@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from lifelong.arrays import Floats
+from lifelong.arrays import Bools, Floats
+
+STAGES = 10
 
 
 def rmse(predictions: Floats, targets: Floats) -> float:
@@ -24,3 +26,17 @@ def jumpstart(score: Floats, baseline: Floats, metric: str) -> Floats:
     """The improvement on a baseline, in percent."""
     change = 100 * (score - baseline) / np.where(score == baseline, 1, baseline)
     return change if metric == "auc" else 0 - change
+
+
+def in_stages(values: Floats, scored: Bools) -> Floats:
+    """Values as (..., seed, task), averaged over each tenth of each seed's scored tasks.
+
+    >>> in_stages(np.array([[1.0, np.nan, 3]]), np.array([[True, False, True]]))
+    array([[1., 3.]])
+    """
+    count = min(STAGES, np.count_nonzero(scored, axis=1).min())
+    means = [
+        [values[..., seed, stage].mean(axis=-1) for stage in np.array_split(tasks, count)]
+        for seed, tasks in enumerate(map(np.flatnonzero, scored))
+    ]
+    return np.moveaxis(np.array(means), (0, 1), (-2, -1))

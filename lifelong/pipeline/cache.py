@@ -4,12 +4,13 @@ import fcntl
 import os
 import re
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from lifelong import netcdf
 from lifelong.atomic import PARTIAL
 from lifelong.errors import LifelongError
-from lifelong.pipeline.job import file_digest
+from lifelong.pipeline.job import Job, is_unchanged
 from lifelong.pipeline.plan import Plan
 from lifelong.pipeline.stamps import read_stamp
 
@@ -28,7 +29,7 @@ def readable(size: float) -> str:
 
 
 def lock(results: Path) -> None:
-    """Hold the folder until this process ends, however it ends. Snakemake's lock outlives a kill."""
+    """Hold the folder until this process ends. Snakemake's own lock outlives a kill."""
     (results / "cache").mkdir(parents=True, exist_ok=True)
     handle = os.open(results / "cache" / "lock", os.O_CREAT | os.O_WRONLY, 0o666)
     try:
@@ -61,29 +62,25 @@ def check_room(plan: Plan, at_once: int) -> None:
         )
 
 
-def damaged_files(plan: Plan) -> list[Path]:
-    """Cached files that do not open, and stamps whose published files are not as written."""
-    damaged = []
+def damaged_files(plan: Plan) -> Iterator[tuple[Job, Path]]:
+    """Finished jobs with a cached file that does not open, or a published one not as written."""
     for job in plan.jobs.values():
-        if not (proof := Path(job.proof)).exists():
+        if not Path(job.proof).exists():
             continue
         if job.stamp:
-            written = {plan.results / name: sha for name, sha in read_stamp(proof).items()}
-            if not written or any(
-                not p.is_file() or file_digest(p) != s for p, s in written.items()
-            ):
-                damaged.append(proof)
+            written = read_stamp(Path(job.stamp))
+            bad = [p for p in map(Path, job.outputs) if not is_unchanged(p, written.get(p, ""))]
+            yield from ((job, path) for path in bad[:1])
         else:
             try:
-                netcdf.open_file(proof).close()
+                netcdf.open_file(job.output).close()
             except LifelongError:
-                damaged.append(proof)
-    return damaged
+                yield job, job.output
 
 
 def partial_files(plan: Plan) -> list[Path]:
     """What killed jobs left behind."""
-    folders = {Path(path).parent for path in plan.files} | {plan.results / "logs"}
+    folders = {Path(path).parent for path in plan.files} | {plan.log("any").parent}
     return [path for folder in sorted(folders) for path in folder.glob(f".*{PARTIAL}")]
 
 

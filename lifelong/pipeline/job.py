@@ -8,6 +8,9 @@ from typing import Any
 
 from lifelong.pipeline.component import Component
 
+FAILURE, SUCCESS = " failed: ", " is done."
+"""How a job's log ends, after its label."""
+
 
 @dataclass(frozen=True)
 class Job:
@@ -44,6 +47,15 @@ class Job:
         return self.stamp or self.outputs[0]
 
     @property
+    def rule(self) -> str:
+        """The name of a publishing job's own rule."""
+        return self.label.replace("-", "__", 1)
+
+    @property
+    def results(self) -> Path:
+        return Path(self.proof).parents[2]
+
+    @property
     def seed(self) -> int:
         (seed,) = self.seeds
         return seed
@@ -64,3 +76,7 @@ class Job:
 def file_digest(path: str | Path) -> str:
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def is_unchanged(path: str | Path, digest: str) -> bool:
+    return Path(path).is_file() and file_digest(path) == digest

@@ -1,6 +1,6 @@
 """The whole plan of a config: the files that it publishes, and through them every job."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,19 +9,29 @@ from lifelong.errors import LifelongError
 from lifelong.pipeline import resources
 from lifelong.pipeline.config_file import read_config
 from lifelong.pipeline.experiment import Experiment, Scenario, Study
-from lifelong.pipeline.job import Job
+from lifelong.pipeline.job import Job, file_digest
 from lifelong.pipeline.planner import Planner, matrix_shape
 from lifelong.pipeline.sweep_points import sweep_axes, sweep_points
 
 
 @dataclass(frozen=True)
 class Plan:
+    config: str
+    config_digest: str
     results: Path
     keep_tasks: bool
     jobs: dict[str, Job]
 
     def of_step(self, *steps: str) -> list[Job]:
         return [job for job in self.jobs.values() if job.step in steps]
+
+    def log(self, name: str) -> Path:
+        return self.results / "logs" / f"{name}.log"
+
+    @property
+    def targets(self) -> list[str]:
+        """Everything but the task files, which are made only when some other job needs them."""
+        return [job.proof for job in self.jobs.values() if job.step != "tasks"]
 
     @property
     def files(self) -> set[str]:
@@ -31,12 +41,21 @@ class Plan:
 def make_plan(config: Path, overrides: Mapping[str, Any] | None = None) -> Plan:
     """Validate a config and plan it. Nothing is written."""
     try:
-        experiment = Experiment(read_config(config, overrides), config.absolute().parent)
+        given, digest = read_config(config, overrides), file_digest(config)
+        experiment = Experiment(given, config.absolute().parent)
         planner = Planner(Path(experiment.config.output).expanduser())
         _Publisher(experiment, planner).everything()
+        _check_inputs_are_safe(planner.jobs.values())
     except LifelongError as error:
         raise LifelongError(f"{config}: {error}") from None
-    return Plan(planner.results, experiment.config.keep_tasks, planner.jobs)
+    return Plan(str(config), digest, planner.results, experiment.config.keep_tasks, planner.jobs)
+
+
+def _check_inputs_are_safe(jobs: Collection[Job]) -> None:
+    read = {Path(path).resolve() for path in {path for job in jobs for path in job.watched}}
+    for path in (path for job in jobs if job.stamp for path in job.outputs):
+        if Path(path).resolve() in read:
+            raise LifelongError(f"output: the run would write over its own input, {path}")
 
 
 def _pictures(*stems: str) -> list[str]:

@@ -8,16 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from lifelong.errors import LifelongError
-from lifelong.pipeline.job import Job, file_digest
-from lifelong.pipeline.stamps import retire_stamps, write_stamp
+from lifelong.pipeline.job import FAILURE, SUCCESS, Job, is_unchanged
+from lifelong.pipeline.stamps import write_stamp
 
 POOLS = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
 
 
 def execute(job: Job) -> None:
     _check_unchanged(job)
-    if job.stamp:
-        retire_stamps(Path(job.stamp).parent, job.label)
     importlib.import_module(f"lifelong.pipeline.steps.{job.step}").run(job)
     try:
         _check_unchanged(job)
@@ -31,7 +29,7 @@ def execute(job: Job) -> None:
 
 def _check_unchanged(job: Job) -> None:
     for path, digest in job.watched.items():
-        if not Path(path).is_file() or file_digest(path) != digest:
+        if not is_unchanged(path, digest):
             raise LifelongError(f"{path} changed during the run. Run again to use it as it is now.")
 
 
@@ -45,8 +43,9 @@ def main(description: str, threads: str = "1") -> None:
     try:
         execute(job)
     except LifelongError as error:
-        print(f"Error in {job.label}: {error}", file=sys.stderr, flush=True)
+        print(job.label, FAILURE, error, sep="", file=sys.stderr, flush=True)
         os._exit(1)  # after a failed write, HDF5 can crash in its own clean-up
+    print(job.label + SUCCESS, file=sys.stderr)
 
 
 if __name__ == "__main__":

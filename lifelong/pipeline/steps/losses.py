@@ -1,0 +1,84 @@
+"""Learn every task under every representation."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from lifelong import netcdf
+from lifelong.errors import LifelongError
+from lifelong.parameters import build
+from lifelong.pipeline.component import Component
+from lifelong.pipeline.job import Job
+from lifelong.pipeline.progress import bar
+from lifelong.seeding import generator
+from lifelong.tasks.file import open_tasks
+from lifelong.tasks.limits import MAX_LOSSES
+from lifelong.tasks.scaling import Scaling
+from lifelong.tasks.stream import Stream, Tasks
+from lifelong.within.losses import Loss
+from lifelong.within.matrix import Trainer, loss_matrix
+from lifelong.within.representations import Family, Function
+
+
+def run(job: Job) -> None:
+    learner = job.component("learner")
+    with open_tasks(Path(job.inputs[0])) as stream:
+        families = [
+            _family(Component(**fields), stream, job.seed)
+            for fields in job.arguments["representations"]
+        ]
+        names = _distinct([name for family in families for name in family.names()])
+        if len(names) * len(stream.sizes) > MAX_LOSSES:
+            raise LifelongError(f"tasks x representations may be at most {MAX_LOSSES:,}.")
+        loss = _loss(job.arguments["loss"], stream)
+        trainer = Trainer(learner.factory, learner.arguments, loss, job.seed)
+        losses, best = loss_matrix(_blocks(stream, job.label), families, trainer, job.threads)
+    variables = {
+        "task": ("task", np.arange(1, len(losses) + 1)),
+        "task_name": ("task", stream.names),
+        "representation": ("representation", names),
+        "loss": ("task representation", losses),
+        "best_loss": ("task representation", best),
+    }
+    netcdf.write(job.output, variables, job.attributes(stream.notes))
+
+
+def _loss(asked: Loss | None, stream: Stream) -> Loss:
+    if asked == "logistic" and not stream.classification:
+        raise LifelongError("`loss: logistic` needs a target with exactly two values.")
+    return asked or ("logistic" if stream.classification else "square")
+
+
+def _family(component: Component, stream: Stream, seed: int) -> Family:
+    rng = generator(seed, f"representations {json.dumps(component.parameters, sort_keys=True)}")
+    context = (stream.feature_names, stream.intercept, rng)
+    if component.folder is None:
+        return component.factory(*context, **component.arguments)
+    offered = {"intercept": stream.intercept, "rng": rng}
+    function = partial(build, component.factory, offered=offered, **component.arguments)
+    return Function(*context, name=component.attribute, function=function)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """Number the repeats of a name.
+
+    >>> _distinct(["a", "b", "a"])
+    ['a', 'b', 'a (2)']
+    """
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        distinct.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return distinct
+
+
+def _blocks(stream: Stream, label: str) -> Iterator[Tasks]:
+    scaling = Scaling.fit(stream, (stream.read(*span) for span in stream.spans()))
+    for span in bar(label, "block", stream.spans()):
+        block = scaling.apply(stream.read(*span))
+        yield block.with_intercept() if stream.intercept else block

@@ -1,0 +1,17 @@
+"""Draw a study's learning curves, traffic and consensus."""
+
+from pathlib import Path
+
+from lifelong.pipeline.job import Job
+from lifelong.report.result import Result
+from lifelong.report.style import save
+from lifelong.report.transfer_figures import consensus_figure, learning_figure, traffic_figure
+
+FIGURES = {"": learning_figure, ".traffic": traffic_figure, ".consensus": consensus_figure}
+
+
+def run(job: Job) -> None:
+    result = Result(job.results / "transfer" / f"{job.arguments['name']}.nc")
+    for png, pdf in zip(job.outputs[::2], job.outputs[1::2], strict=True):
+        draw = FIGURES[Path(Path(png).stem).suffix]
+        save(draw(result), [png, pdf], job.arguments["dpi"])

@@ -1,0 +1,1 @@
+"""From result files to intervals, tables, figures, verdicts and one page of them all."""

@@ -1,0 +1,17 @@
+rule transfer:
+    """One transfer method, tuned and scored on one seed's split."""
+    input:
+        session.inputs(),
+    output:
+        session.cached("transfer"),
+    log:
+        session.log(),
+    group:
+        "transfer"
+    priority: 1
+    resources:
+        **session.resources(),
+    params:
+        command=session.command(),
+    shell:
+        "{params.command}"
