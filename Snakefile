@@ -1,8 +1,5 @@
-"""Which way of carrying knowledge across a stream of related tasks works best?
-
-`Session` turns the config into jobs, each named by a hash of all that its result depends on. The
-rules say how those jobs are scheduled; the work itself is in `lifelong.pipeline.steps`.
-"""
+# `Session` turns the config into jobs, each named by a hash of all that its result depends on.
+# The rules say how those jobs are scheduled; the work itself is in lifelong/pipeline/steps/.
 
 from lifelong.pipeline.schema import NAME
 from lifelong.pipeline.session import Session

@@ -154,7 +154,7 @@ class OfflineMethod(TransferMethod):
     def _start(self) -> None:
         self._tasks: list[tuple[Floats, Floats]] = []
         self._agents: list[int] = []
-        self._solution = np.empty((0, self._width))
+        self._solution: Floats = np.empty((0, self._width))
 
     def _learn(self, agent: int, x: Floats, y: Floats) -> None:
         self._tasks.append((x, y))

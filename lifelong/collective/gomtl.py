@@ -33,7 +33,7 @@ class GOMTL(DictionaryMethod, OfflineMethod):
         dictionary = self._first_dictionary(holders=1)
         leading = np.linalg.svd(alone, full_matrices=False).Vh[: self.atoms]
         dictionary[: len(leading)] = leading
-        codes = np.zeros((len(alone), self.atoms))
+        codes: Floats = np.zeros((len(alone), self.atoms))
 
         models = self._models(codes @ dictionary)
         for _ in range(self.iterations):

@@ -101,7 +101,9 @@ class Hierarchical(TransferMethod):
         """A wide prior, in the units of the agent's first task."""
         mean, spread = np.zeros(self._width), float(y.var() or y @ y or 1.0)
         mean[0] = y.mean() * self.fit_intercept
+        # A column can be nearly zero in one task by chance, which says nothing of its unit.
         energy = (x**2).mean(axis=0)
+        energy = np.maximum(energy, np.median(energy))
         variances, noise = spread / self._width / np.where(energy, energy, 1), spread / 2
         pseudo_task = np.concatenate([[1, 1, noise], mean, variances + mean**2])
         return _Agent(mean, variances, noise, pseudo_task * PSEUDO_TASKS / self.n_agents)

@@ -90,7 +90,7 @@ def _check_size(stream: Stream, n_agents: int) -> None:
         raise LifelongError(f"`agents` is {n_agents}, but there are {len(stream.sizes)} tasks.")
     if (values := stream.sizes.sum() * len(stream.feature_names)) > MAX_STUDY_VALUES:
         raise LifelongError(
-            f"A transfer study takes at most {MAX_STUDY_VALUES:,} rows x features; found {values:,}."
+            f"A study takes at most {MAX_STUDY_VALUES:,} rows x features; found {values:,}."
         )
 
 

@@ -7,7 +7,7 @@ from lifelong.meta.base import ScaledAlgorithm
 
 
 class SecondOrderAlgorithm(ScaledAlgorithm):
-    """Keeps, for each representation, R = sum of r and V = sum of r^2, with r = (w.loss - loss) / C.
+    """Keeps each representation's R = sum of r and V = sum of r^2, with r = (w.loss - loss) / C.
 
     When no `loss_bound` is stated and C grows, both sums are restated in the new unit.
     """

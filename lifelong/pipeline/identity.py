@@ -4,7 +4,7 @@ import ast
 import hashlib
 import importlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -52,7 +52,7 @@ def code_of(file: Path, module: str) -> Code:
         for level, name in _parse(path).imports:
             top = name.partition(".")[0]
             if top == "lifelong" and not level:
-                found = _own_files(name)
+                found: Iterable[Path] = _own_files(name)
             elif level:
                 found = _files(path.parents[level - 1], name)
             elif path.is_relative_to(PACKAGE) or (installed and top != module.partition(".")[0]):

@@ -95,7 +95,8 @@ class Planner:
         codes = [code_of(PACKAGE / "pipeline" / "steps" / f"{step}.py", module)]
         if step == "report":
             codes.append(code_of(PACKAGE / "report" / "page.html", ""))
-        arguments, watched = dict(options or {}), {}
+        arguments = dict(options or {})
+        watched: dict[str, str] = {}
         settings = arguments | (after[0].settings if after and not publishes else {})
         for role, given in (components or {}).items():
             parts = given if isinstance(given, list) else [given]

@@ -51,7 +51,7 @@ def for_matrix(tasks: int, losses: int, passes: int = 1) -> Resources:
 def for_transfer(size: Size, agents: int, method: Component) -> Resources:
     unknowns = (method.parameters.get("atoms") or 8) * (size.features + 1)
     links = agents**2 / 2 if method.parameters.get("graph") in ("complete", "random") else agents
-    held = 16 * size.rows * size.features + 4 * size.tasks * size.features**2
+    held = 16.0 * size.rows * size.features + 4 * size.tasks * size.features**2
     held += 5 * agents * unknowns**2 + links * unknowns
     rounds = method.parameters.get("rounds") or 0
     one_fit = size.tasks * (1e-3 + 1e-9 * (unknowns**3 + rounds * unknowns * (unknowns + agents)))

@@ -31,8 +31,10 @@ class Run:
         cache.check_room(plan, at_once or 1)
         if not self.dry:
             cache.lock(plan.results)
-            for path in cache.partial_files(plan):
+            for path in (partial := cache.partial_files(plan)):
                 path.unlink(missing_ok=True)
+            if partial:
+                _tell("An earlier run was interrupted in mid-write. This one takes up from there.")
             retire_stamps(plan.results / "cache" / "stamps", keep=plan.targets)
         for job, path in cache.damaged_files(plan):
             _tell(f"{path} is missing, truncated or altered; the run makes it again.")

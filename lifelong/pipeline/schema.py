@@ -30,7 +30,7 @@ DEFAULT_ALGORITHMS = ("ewa_ll", "ftl", "ftl_dp", "adahedge", "flipflop")
 def _check_name(name: str) -> str:
     if not re.fullmatch(NAME, name) or len(name.encode()) > 80:
         raise ValueError(
-            "a name is up to 80 bytes of letters, digits, _ and -, and starts with a letter or digit"
+            "a name is letters and digits, with _ and - after the first, and at most 80 bytes"
         )
     return name
 
@@ -184,7 +184,7 @@ def validate(model: type[Model], given: Any, *where: str) -> Model:
     try:
         return model.model_validate(given)
     except ValidationError as error:
-        problems = {}
+        problems: dict[str, str] = {}
         for each in error.errors():
             message = each["msg"].removeprefix("Value error, ")
             if each["type"] not in ("missing", "value_error"):

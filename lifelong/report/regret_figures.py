@@ -30,7 +30,7 @@ def regret_figure(scenario: Result, scale: str, bounds: bool) -> Figure:
         for k, (name, look) in enumerate(looks.items()):
             values = estimate(scenario.part(quantity, k)[:, shown])
             style.curve(axes, shown + 1, values, name, look)
-            means.append(values.mean)
+            means.append(values.mean[len(shown) // 100 :])  # the first few would set the scale
         if quantity == "meta_regret" and bounds and "bound" in scenario:
             limits = axes.get_ylim()
             means += _draw_bounds(axes, scenario, shown, looks)
@@ -52,10 +52,10 @@ def weights_figure(scenario: Result) -> Figure:
     figure = Figure(figsize=(2.6 + 1.7 * columns, 0.7 + rows * height), layout="constrained")
     starts = np.unique(np.linspace(0, tasks, MOST_POINTS, endpoint=False).astype(int))
     for k, name in enumerate(names):
-        total = sum(np.add.reduceat(scenario.part("weight", k, s), starts) for s in range(seeds))
+        sums = [np.add.reduceat(scenario.part("weight", k, seed), starts) for seed in range(seeds)]
         axes = figure.add_subplot(rows, columns, k + 1, title=style.shortened(name, 22))
         image = axes.imshow(
-            total.T / seeds / np.diff(starts, append=tasks),
+            np.mean(sums, axis=0).T / np.diff(starts, append=tasks),
             norm=PowerNorm(0.5, 0, 1),
             aspect="auto",
             interpolation="nearest",
@@ -71,14 +71,16 @@ def weights_figure(scenario: Result) -> Figure:
 
 
 def _thinned(tasks: int) -> Ints:
-    """An odd stride keeps both odd and even tasks, on which the worst case differs."""
-    return np.arange(tasks - 1, -1, -(math.ceil(tasks / MOST_POINTS) | 1))[::-1]
+    """The worst case zigzags between odd and even tasks, which blurs a long curve and hides its
+    dashes. An even stride, back from the last task, leaves the trend."""
+    stride = 1 if tasks < 100 else 2 * math.ceil(tasks / MOST_POINTS)
+    return np.arange(tasks - 1, -1, -stride)[::-1]
 
 
 def _draw_bounds(
     axes: Axes, scenario: Result, shown: Ints, looks: dict[str, style.Look]
 ) -> list[Floats]:
-    thin = {"linestyle": ":", "linewidth": 1}
+    thin: style.Look = {"linestyle": ":", "linewidth": 1}
     bounds = []
     for k, name in enumerate(scenario["bounded_algorithm"]):
         bounds.append(scenario.part("bound", k)[:, shown].mean(axis=0))

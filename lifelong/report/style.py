@@ -71,9 +71,11 @@ def looks(entries: Mapping[str, Mapping[str, Any]]) -> dict[str, Look]:
     return chosen
 
 
-def panels(count: int, title: str, seeds: int, height: float = 3.8) -> tuple[Figure, list[Axes]]:
+def panels(
+    count: int, title: str, seeds: int, height: float = 3.8, shows: str = "mean and 95% interval"
+) -> tuple[Figure, list[Axes]]:
     figure = Figure(figsize=(2.2 + 4.2 * count, height), layout="constrained")
-    spread = "one seed" if seeds == 1 else f"mean and 95% interval over {seeds} seeds"
+    spread = "one seed" if seeds == 1 else f"{shows} over {seeds} seeds"
     figure.suptitle(f"{title}: {spread}", x=0.01, ha="left")
     axes = list(figure.subplots(1, count, squeeze=False)[0])
     for each in axes:
@@ -84,7 +86,7 @@ def panels(count: int, title: str, seeds: int, height: float = 3.8) -> tuple[Fig
 def curve(axes: Axes, x: Any, y: Estimate, label: str, look: Look) -> None:
     """A mean in its band. Markers show where there are few points."""
     axes.plot(x, y.mean, label=label, **(look if len(x) <= 30 else look | {"marker": None}))
-    axes.fill_between(x, y.low, y.high, color=look["color"], alpha=0.15, linewidth=0)
+    axes.fill_between(x, y.low, y.high, color=look["color"], alpha=0.12, linewidth=0)
 
 
 def legend(figure: Figure, axes: Axes) -> None:
@@ -95,12 +97,12 @@ def log_scale(axes: Axes, means: Iterable[Any], which: str = "y") -> None:
     """Logarithmic over the means' range, and linear about zero if they reach it."""
     values = np.concatenate([np.ravel(mean) for mean in means])
     largest, axis = np.abs(values).max(), getattr(axes, f"{which}axis")
-    set_scale = getattr(axes, f"set_{which}scale")
+    set_scale, margin = getattr(axes, f"set_{which}scale"), 2.5 if which == "y" else 1.3
     if not largest or largest < 8 * np.abs(values).min():
         return
     if values.min() > 1e-12 * largest:
         set_scale("log")
-        limits = values.min() / 1.5, largest * (2 if which == "y" else 1.5)
+        limits = values.min() / margin, largest * margin
     else:
         typical = np.quantile(np.abs(values[np.abs(values) > 1e-12 * largest]), 0.05)
         linear = 10 ** np.floor(np.log10(max(typical, 1e-4 * largest)))

@@ -60,7 +60,9 @@ def _heat_maps(sweep: Result, log: bool) -> Figure:
         if max(len(rows), len(columns)) <= MOST_WRITTEN:
             for (row, column), mean in np.ndenumerate(means[..., k]):
                 colour = "black" if norm(mean) > 0.6 else "white"
-                axes.text(column, row, f"{mean:.3g}", color=colour, ha="center", va="center", size=7)
+                axes.text(
+                    column, row, f"{mean:.3g}", color=colour, ha="center", va="center", size=7
+                )
     bar = figure.colorbar(image, ax=figure.axes, label=_quantity(sweep), format="{x:g}")
     bar.ax.yaxis.set_minor_formatter("")
     figure.supxlabel(across, size=9)

@@ -1,5 +1,7 @@
 """Reading a ready task x representation loss matrix."""
 
+import re
+
 import numpy as np
 
 from lifelong.errors import LifelongError
@@ -17,9 +19,7 @@ def read_losses(file: TableFile) -> LossMatrix:
     if sheet.cells.size > MAX_LOSSES:
         raise LifelongError(f"{file.path} has more than the limit of {MAX_LOSSES:,} losses.")
     numbered = [str(k) for k in range(len(names) + 1)]
-    is_numeric = [
-        name.lstrip("-").replace(",", ".").replace(".", "", 1).isdigit() for name in names
-    ]
+    is_numeric = [re.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?", name.lower()) for name in names]
     if all(is_numeric) and names not in (numbered[:-1], numbered[1:]):
         raise LifelongError(
             f"{file.path} starts with numbers. Add a header that names each column."

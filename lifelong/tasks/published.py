@@ -15,7 +15,7 @@ HOST = "https://raw.githubusercontent.com"
 
 
 def fetch(address: str, sha256: str) -> Path:
-    """The checked file, from the folder LIFELONG_DATA if that is set, else from the user's cache."""
+    """The checked file, from the folder LIFELONG_DATA if that is set, or else the user's cache."""
     import pooch
 
     name = address.rpartition("/")[2]

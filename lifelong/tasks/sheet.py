@@ -74,12 +74,16 @@ def read_sheet(file: TableFile, expected: Sequence[str] = ()) -> Sheet:
             f"Cannot read {path} as a {suffix} file ({error}). Check its format and `encoding`."
         ) from None
 
+    ends_early = grid.iloc[:, -1:].isna().any(axis=1)
     grid = grid.fillna("").apply(lambda column: column.str.strip())
     grid = grid[(grid != "").any(axis=1)]
     if len(grid) < 2:
         raise LifelongError(" ".join([f"{path} needs a header and a row of data.", *notes]))
     header = _header_position(grid.head(HEAD_ROWS), expected)
-    return _named(path, list(grid.iloc[header]), grid.iloc[header + 1 :], separator, notes)
+    names, body = list(grid.iloc[header]), grid.iloc[header + 1 :]
+    if ends_early[grid.index[header]] and (body.iloc[:, -1] != "").all() and body[0].is_unique:
+        names = ["", *names[:-1]]  # R's write.table gives its row names no cell in the header
+    return _named(path, names, body, separator, notes)
 
 
 def _header_position(head: pd.DataFrame, expected: Sequence[str]) -> int:
@@ -131,7 +135,7 @@ def _read_text(path: Path, encoding: str) -> tuple[pd.DataFrame, str]:
         path,
         pyarrow.csv.ReadOptions(column_names=names, use_threads=False, encoding=encoding),
         pyarrow.csv.ParseOptions(
-            separator,
+            delimiter=separator,
             newlines_in_values=True,
             ignore_empty_lines=False,
             invalid_row_handler=keep_aside,

@@ -18,7 +18,7 @@ BLOCK_MULTIPLE = 16  # of tasks, so that the kernel's vector lanes are full
 
 @dataclass(frozen=True)
 class Tasks:
-    """Consecutive tasks with their rows end to end. `first` is the first one's place in a stream."""
+    """Consecutive tasks with their rows end to end, from the place `first` in a stream."""
 
     features: Floats
     targets: Floats

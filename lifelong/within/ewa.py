@@ -35,7 +35,7 @@ class EWA(Learner):
         return float(self._average(self._thetas @ np.asarray(x), self._totals))
 
     def update(self, x: ArrayLike, y: float) -> None:
-        self._totals = self._totals + loss_value(self.loss, self._thetas @ np.asarray(x), y)
+        self._totals: Floats = self._totals + loss_value(self.loss, self._thetas @ np.asarray(x), y)
 
     def _predictions(self, features: Floats, targets: Floats) -> Floats:
         """Predict and learn each row in turn, many rows at a time."""

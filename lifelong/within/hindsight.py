@@ -86,6 +86,7 @@ def _step(
         return smooth.mean(axis=1)
 
     predictions = theta @ x.T
+    slopes: Floats
     if width:
         smooth = np.hypot(predictions - y, width)
         slopes, bends = (predictions - y) / smooth, width**2 / smooth**3

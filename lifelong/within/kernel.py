@@ -18,7 +18,7 @@ from lifelong.within.lanes import WIDTH, exp, if_less, load, log, magnitude, spr
 from lifelong.within.losses import Loss
 
 SQUARE, ABSOLUTE = (get_args(Loss).index(name) for name in ("square", "absolute"))
-CHUNK = 16  # rows laid out along the lanes at a time
+RING = 4  # rows laid out along the lanes: the last, this one and the next, and one spare
 MOVE, SHRINK, ENERGY, TOTAL = range(4)  # the state kept for each mask, beside theta
 
 
@@ -41,25 +41,19 @@ def descend(
 
 
 @njit
-def _gather(x: Floats, y: Floats, starts: Ints, sizes: Ints, first: int, rows: Floats) -> None:
-    """Fill rows 1 on with features, the target, and a flag that is 0 once a task has ended.
-
-    Row 0 keeps the previous chunk's last row, whose gradient step is still to be taken.
-    """
-    d = x.shape[1]
-    for j in range(d):
-        store(rows, 0, j, load(rows, CHUNK, j))
+def _gather(x: Floats, y: Floats, starts: Ints, sizes: Ints, n: int, rows: Floats) -> None:
+    """Lay out each task's row n: its features, its target, and a flag that is 0 past its end."""
+    d, i = x.shape[1], n % RING
     for lane in range(sizes.size):
-        for i in range(CHUNK):
-            if first + i < sizes[lane]:
-                row = starts[lane] + first + i
-                for j in range(d):
-                    rows[i + 1, j, lane] = x[row, j]
-                rows[i + 1, d, lane] = y[row]
-                rows[i + 1, d + 1, lane] = 1.0
-            elif rows[i + 1, d + 1, lane]:
-                for j in range(d + 2):
-                    rows[i + 1, j, lane] = 0.0
+        if n < sizes[lane]:
+            row = starts[lane] + n
+            for j in range(d):
+                rows[i, j, lane] = x[row, j]
+            rows[i, d, lane] = y[row]
+            rows[i, d + 1, lane] = 1.0
+        elif rows[i, d + 1, lane]:
+            for j in range(d + 2):
+                rows[i, j, lane] = 0.0
 
 
 @njit(inline="always")
@@ -85,41 +79,42 @@ def _compile(lanes_source: bytes) -> Callable[..., Floats]:
         _ = lanes_source
         n_masks, d = kept.shape
         theta, state = lanes.zeros(n_masks, d), lanes.zeros(n_masks, 4)
-        rows, base_step = lanes.zeros(CHUNK + 1, d + 2), lanes.zeros(1, 1)
+        rows, base_step = lanes.zeros(RING, d + 2), lanes.zeros(1, 1)
         for lane in range(steps.size):
             base_step[0, 0, lane] = steps[lane]
         zero, one = spread(0.0), spread(1.0)
 
-        for first in range(0, sizes[0], CHUNK):
-            _gather(x, y, starts, sizes, first, rows)
-            for i in range(1, min(CHUNK, sizes[0] - first) + 1):
-                for k in range(n_masks):
-                    # One pass takes the last row's step and predicts this row. The projection
-                    # is a factor, SHRINK, that the next pass applies.
-                    move, shrink = load(state, k, MOVE), load(state, k, SHRINK)
-                    norm = dot = zero
-                    for c in range(widths[k]):
-                        j = kept[k, c]
-                        weight = shrink * load(theta, k, c) - move * load(rows, i - 1, j)
-                        store(theta, k, c, weight)
-                        norm = norm + weight * weight
-                        dot = dot + weight * load(rows, i, j)
-                    shrink = spread(radius) / sqrt(norm)
-                    shrink = if_less(shrink, one, shrink, one)
-                    value, slope = _loss_and_slope(loss, shrink * dot, load(rows, i, d))
+        _gather(x, y, starts, sizes, 0, rows)
+        for n in range(sizes[0]):
+            _gather(x, y, starts, sizes, n + 1, rows)  # early, so that its stores have settled
+            i, last = n % RING, (n - 1) % RING
+            for k in range(n_masks):
+                # One pass takes the last row's step and predicts this row. The projection
+                # is a factor, SHRINK, that the next pass applies.
+                move, shrink = load(state, k, MOVE), load(state, k, SHRINK)
+                norm = dot = zero
+                for c in range(widths[k]):
+                    j = kept[k, c]
+                    weight = shrink * load(theta, k, c) - move * load(rows, last, j)
+                    store(theta, k, c, weight)
+                    norm = norm + weight * weight
+                    dot = dot + weight * load(rows, i, j)
+                shrink = spread(radius) / sqrt(norm)
+                shrink = if_less(shrink, one, shrink, one)
+                value, slope = _loss_and_slope(loss, shrink * dot, load(rows, i, d))
 
-                    step = load(base_step, 0, 0)
-                    if adapts:
-                        energy = load(state, k, ENERGY)
-                        for c in range(widths[k]):
-                            feature = load(rows, i, kept[k, c])
-                            energy = energy + feature * feature
-                        store(state, k, ENERGY, energy)
-                        q = if_less(zero, energy, energy / spread(first + i), one)
-                        step = step / (q if loss == SQUARE else sqrt(q))
-                    store(state, k, MOVE, step * slope)
-                    store(state, k, SHRINK, shrink)
-                    store(state, k, TOTAL, load(state, k, TOTAL) + value * load(rows, i, d + 1))
+                step = load(base_step, 0, 0)
+                if adapts:
+                    energy = load(state, k, ENERGY)
+                    for c in range(widths[k]):
+                        feature = load(rows, i, kept[k, c])
+                        energy = energy + feature * feature
+                    store(state, k, ENERGY, energy)
+                    q = if_less(zero, energy, energy / spread(n + 1), one)
+                    step = step / (q if loss == SQUARE else sqrt(q))
+                store(state, k, MOVE, step * slope)
+                store(state, k, SHRINK, shrink)
+                store(state, k, TOTAL, load(state, k, TOTAL) + value * load(rows, i, d + 1))
         return state[:, TOTAL]
 
     return descend_group

@@ -108,5 +108,6 @@ def _check_stable(losses: Floats, first: int, cost_of_zero: float, trainer: Trai
         raise LifelongError(
             f"The learner {trainer.learner.__name__} diverged on task {first + task + 1}: its mean "
             f"loss is {losses[task, representation]:.3g}, where predicting zero costs at most "
-            f"{cost_of_zero:.3g}. Lower its {' or '.join(knobs) or 'step'}, or standardize the data."
+            f"{cost_of_zero:.3g}. Lower its {' or '.join(knobs) or 'step'}, or standardize "
+            "the data."
         )

@@ -6,9 +6,9 @@ rule transfer:
         session.cached("transfer"),
     log:
         session.log(),
+    priority: 1
     group:
         "transfer"
-    priority: 1
     resources:
         **session.resources(),
     params:

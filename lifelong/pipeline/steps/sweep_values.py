@@ -22,7 +22,7 @@ def run(job: Job) -> None:
 
     settings = {f"setting_{n}": _coordinate(axis) for n, axis in enumerate(axes.values(), 1)}
     labels = {**settings, entry: names, "seed": job.seeds}
-    variables = {name: (name, labels[name]) for name in labels}
+    variables: dict[str, tuple[str, Any]] = {name: (name, labels[name]) for name in labels}
     variables[quantity] = (" ".join(labels), values)
     attributes = job.attributes()
     if quantity == "score":

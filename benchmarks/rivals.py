@@ -1,0 +1,71 @@
+"""Other ways to compute a loss matrix: square loss, a fixed step, and the unit ball."""
+
+import numpy as np
+from numba import njit
+
+from lifelong.arrays import Bools, Floats, Ints
+
+
+def batched_numpy(x: Floats, y: Floats, masks: Bools, step: float) -> Floats:
+    """All tasks and representations at once, for x as (sample, task, feature)."""
+    theta, keep = np.zeros((x.shape[1], *masks.shape)), masks.astype(float)
+    total = np.zeros(theta.shape[:2])
+    for row, target in zip(x, y, strict=True):
+        mapped = row[:, None, :] * keep
+        error = np.einsum("tkd,tkd->tk", theta, mapped) - target[:, None]
+        total += error**2
+        mapped *= (2 * step * error)[..., None]
+        theta -= mapped
+        theta /= np.sqrt(np.maximum(np.einsum("tkd,tkd->tk", theta, theta), 1))[..., None]
+    return total / len(x)
+
+
+def tuned_numpy(x: Floats, y: Floats, masks: Bools, step: float) -> Floats:
+    """The same, with no temporary arrays, and projecting only when some theta needs it."""
+    theta, keep = np.zeros((x.shape[1], *masks.shape)), masks.astype(float)
+    total, move = np.zeros(theta.shape[:2]), np.empty_like(theta)
+    for row, target in zip(x, y, strict=True):
+        error = (theta @ row[..., None])[..., 0] - target[:, None]
+        total += error**2
+        np.einsum("tk,td->tkd", 2 * step * error, row, out=move)
+        move *= keep
+        theta -= move
+        norms = np.einsum("tkd,tkd->tk", theta, theta)
+        if norms.max() > 1:
+            theta /= np.sqrt(np.maximum(norms, 1))[..., None]
+    return total / len(x)
+
+
+def scikit_learn(x: Floats, y: Floats, masks: Bools, step: float) -> None:
+    """One task's gradient steps alone: SGDRegressor neither projects nor reports online losses."""
+    from sklearn.linear_model import SGDRegressor
+
+    for mask in masks:
+        model = SGDRegressor(
+            penalty=None, fit_intercept=False, shuffle=False, learning_rate="constant", eta0=2 * step
+        )
+        model.partial_fit(x * mask, y)
+
+
+@njit(fastmath=True)
+def plain_numba(x: Floats, y: Floats, bounds: Ints, masks: Floats, step: float) -> Floats:
+    losses = np.zeros((len(bounds) - 1, len(masks)))
+    d = x.shape[1]
+    for t in range(len(bounds) - 1):
+        for k in range(len(masks)):
+            theta, total = np.zeros(d), 0.0
+            for i in range(bounds[t], bounds[t + 1]):
+                error = -y[i]
+                for j in range(d):
+                    error += theta[j] * x[i, j]
+                total += error * error
+                norm = 0.0
+                for j in range(d):
+                    theta[j] -= 2 * step * error * x[i, j] * masks[k, j]
+                    norm += theta[j] * theta[j]
+                if norm > 1:
+                    shrink = 1 / np.sqrt(norm)
+                    for j in range(d):
+                        theta[j] *= shrink
+            losses[t, k] = total / (bounds[t + 1] - bounds[t])
+    return losses

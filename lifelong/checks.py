@@ -1,0 +1,125 @@
+"""The checks that every built-in algorithm passes, to run on your own.
+
+Each takes a class and its parameters, and raises AssertionError at the first check that fails.
+
+>>> from lifelong.meta import FTLDP
+>>> check_meta_algorithm(FTLDP, dropout=0.3)
+"""
+
+import pickle
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from lifelong.collective.protocol import answer, learn_in_steps
+from lifelong.errors import LifelongError
+from lifelong.meta.regret import play
+from lifelong.parameters import build
+
+__all__ = ["check_learner", "check_meta_algorithm", "check_transfer_method"]
+
+
+def check_meta_algorithm(algorithm: type, /, **parameters: Any) -> None:
+    """Weights are distributions, also for one representation, one task, ties and large losses."""
+
+    def make(k: int, t: int, bound: float = 1.0) -> Any:
+        offered = {} if "loss_bound" in parameters else {"loss_bound": bound}
+        return build(algorithm, k, t, np.random.default_rng(1), offered=offered, **parameters)
+
+    losses = np.random.default_rng(0).random((40, 4)) * (parameters.get("loss_bound") or 1)
+    cases = {
+        "random losses": (losses, 1),
+        "one representation": (losses[:, :1], 1),
+        "one task": (losses[:1], 1),
+        "losses that are all zero": (0 * losses, 1),
+    }
+    if not parameters.get("loss_bound"):
+        cases["losses in the thousands"] = (5000 * losses, 5000)
+    for case, (matrix, bound) in cases.items():
+        try:
+            play(make(matrix.shape[1], len(matrix), bound), matrix)
+        except LifelongError as error:
+            raise AssertionError(f"With {case}: {error}") from None
+    steps = [(row,) for row in losses]
+    _check_online(lambda: make(4, 40), lambda a, _: a.weights(), lambda a, s: a.update(*s), steps)
+
+
+def check_learner(learner: type, /, **parameters: Any) -> None:
+    """Predictions are finite, also for rows of zeros."""
+    rng = np.random.default_rng(0)
+    features = rng.uniform(-0.5, 0.5, (40, 3)) * (np.arange(40) % 10 > 0)[:, None]
+    targets = features @ rng.uniform(-1, 1, 3)
+    if parameters.get("loss") == "logistic":
+        targets = (targets > 0).astype(float)
+    offered = {} if "loss" in parameters else {"loss": "square"}
+    _check_online(
+        lambda: build(learner, 3, 40, np.random.default_rng(1), offered=offered, **parameters),
+        lambda model, step: model.predict(step[0]),
+        lambda model, step: model.update(*step),
+        list(zip(features, targets.tolist(), strict=True)),
+    )
+
+
+def check_transfer_method(method: type, /, **parameters: Any) -> None:
+    """Predictions are finite, also for a task of one row and for constant or repeated columns."""
+    context = {"n_agents": 1, "classification": False, "fit_intercept": True, "random_state": 1}
+    offered = {name: value for name, value in context.items() if name not in parameters}
+    rng, tasks = np.random.default_rng(0), []
+    for size in (8, 1, 12, 3, 9, 10, 7):
+        x = rng.standard_normal((size, 3))
+        x, y = np.column_stack([x, x[:, 0], np.ones(size)]), x @ rng.normal(1, 0.3, 3)
+        tasks.append((x, (y > 0).astype(float) if parameters.get("classification") else y))
+    queries = [x for x, _ in tasks]
+
+    def make() -> Any:
+        return build(method, offered=offered, **parameters)
+
+    try:
+        learn_in_steps(make(), tasks, queries, parameters.get("n_agents", 1))
+    except LifelongError as error:
+        raise AssertionError(str(error)) from None
+    _check_online(
+        make,
+        lambda model, step: answer(model, queries[0], 0) if step[2] else np.zeros(len(queries[0])),
+        lambda model, step: model.partial_fit(*step),
+        [(x, y, task) for task, (x, y) in enumerate(tasks)],
+    )
+
+
+def _check_online(
+    make: Callable[[], Any],
+    ask: Callable[[Any, Any], Any],
+    tell: Callable[[Any, Any], Any],
+    steps: Sequence[tuple[Any, ...]],
+) -> None:
+    """Asking twice, pickling, and reusing the arrays of earlier steps must all change nothing."""
+    name = type(make()).__name__
+
+    def run(asks: int = 1, pickles: bool = False, scribbles: bool = False) -> Any:
+        model, answers = make(), []
+        for step in steps:
+            given = deepcopy(step)
+            answers.append([np.array(ask(model, given), dtype=float) for _ in range(asks)][-1])
+            tell(model, given)
+            if not all(map(np.array_equal, given, step)):
+                raise AssertionError(f"{name} alters the arrays that it is given")
+            for part in given:
+                if scribbles and isinstance(part, np.ndarray):
+                    part[...] = 0.5
+            model = pickle.loads(pickle.dumps(model)) if pickles else model
+        return np.array(answers)
+
+    expected = run()
+    if not np.isfinite(expected).all():
+        raise AssertionError(f"{name} gives NaN or infinity")
+    variations: dict[str, dict[str, Any]] = {
+        "differs between two runs with one seed; draw only from the generator or seed given": {},
+        "changes its state when asked for weights or a prediction": {"asks": 2},
+        "does not resume identically after pickling": {"pickles": True},
+        "keeps an array that its caller may reuse; copy it": {"scribbles": True},
+    }
+    for fault, variation in variations.items():
+        if not np.array_equal(run(**variation), expected):
+            raise AssertionError(f"{name} {fault}")

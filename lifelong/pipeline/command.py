@@ -1,0 +1,123 @@
+"""The `lifelong` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import lifelong
+from lifelong.atomic import write_text
+from lifelong.errors import LifelongError
+from lifelong.pipeline.config_file import read_config
+from lifelong.pipeline.identity import PACKAGE
+
+WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parent
+"""The folder of the Snakefile: inside an installed package, or at the top of a checkout."""
+
+SETS_CORES = ("-c", "-j", "--cores", "--jobs", "--profile", "--executor")
+
+
+def main(words: Sequence[str] | None = None) -> None:
+    words = list(sys.argv[1:] if words is None else words)
+    try:
+        if words[:1] == ["run"] and words[1:] not in (["-h"], ["--help"]):
+            _run(words[1:])
+        else:
+            options = _parser().parse_args(words)
+            options.act(options)
+    except (LifelongError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "lifelong", description="Compare ways of carrying knowledge across related tasks."
+    )
+    parser.add_argument("--version", action="version", version=lifelong.__version__)
+    commands = parser.add_subparsers(required=True, title="commands", dest="command")
+    which = "default: ./config.yaml, or else the packaged one"
+
+    run = commands.add_parser("run", help="run a config")
+    run.add_argument("config", nargs="?", help=which)
+    run.add_argument("options", nargs="*", help="any of Snakemake's; the default is --cores all")
+
+    init = commands.add_parser("init", help="write a commented config, or propose one for a table")
+    init.add_argument("table", nargs="?", type=Path, help="a CSV, TSV, Excel or Parquet file")
+    init.add_argument("--to", type=Path, default="config.yaml", help="default: config.yaml")
+    init.add_argument("--task-column", help="the column that names each row's task")
+    init.add_argument("--target", help="the column to predict")
+    init.add_argument("--sheet", help="of a workbook; default: the first")
+    init.add_argument("--decimal", choices=".,", help="the decimal mark, where it is ambiguous")
+    init.add_argument("--encoding", help="default: utf-8")
+    init.set_defaults(act=_init)
+
+    prune = commands.add_parser("prune", help="delete cached files that a config does not use")
+    prune.add_argument("config", nargs="?", help=which)
+    prune.add_argument("--output", help="the results folder, if not the config's")
+    prune.add_argument("-y", "--yes", action="store_true", help="do not ask first")
+    prune.add_argument("-n", "--dry-run", action="store_true", help="only list the files")
+    prune.set_defaults(act=_prune)
+    return parser
+
+
+def _config(given: str | None) -> Path:
+    here = Path("config.yaml")
+    return Path(given) if given else here if here.exists() else WORKFLOW / here
+
+
+def _run(words: list[str]) -> None:
+    options = ["--snakefile", str(WORKFLOW / "Snakefile")]
+    if words and not words[0].startswith("-"):
+        config = Path(words.pop(0))
+        try:
+            read_config(config)  # before Snakemake, whose messages for a bad file are poorer
+        except LifelongError as error:
+            raise LifelongError(f"{config}: {error}") from None
+        options = ["--configfile", str(config.absolute()), *options]
+    if not any(word.startswith(SETS_CORES) for word in words):
+        options += ["--cores", "all"]
+    slurm = "profiles/slurm"
+    words = [str(WORKFLOW / w) if w == slurm and not Path(w).exists() else w for w in words]
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *options, *words])
+
+
+def _init(options: argparse.Namespace) -> None:
+    if options.to.exists():
+        raise LifelongError(f"{options.to} exists. Move it, or name another file with --to.")
+    if options.table:
+        from lifelong.pipeline.proposal import propose  # pandas is slow to import
+
+        reading = {k: v for k in ("sheet", "decimal", "encoding") if (v := getattr(options, k))}
+        text = propose(
+            options.table, options.to.parent, options.task_column, options.target, reading
+        )
+        print(text)
+    else:
+        text = (WORKFLOW / "config.yaml").read_text(encoding="utf-8")
+    write_text(options.to, text)
+    print(f"Wrote {options.to}. Check it, and start it with `lifelong run`.")
+
+
+def _prune(options: argparse.Namespace) -> None:
+    from lifelong.pipeline import cache
+    from lifelong.pipeline.plan import make_plan
+
+    plan = make_plan(_config(options.config), options.output and {"output": options.output})
+    sizes = {path: path.stat().st_size for path in cache.unused_files(plan)}
+    for path, size in sizes.items():
+        print(f"{cache.readable(size):>10}  {path}")
+    print(
+        f"{len(sizes)} files, {cache.readable(sum(sizes.values()))}, are unused by {plan.config}."
+    )
+    if not sizes or options.dry_run:
+        return
+    cache.lock(plan.results)
+    if not options.yes:
+        print("Delete them? [y/N] ", end="", flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            print("\nNothing was deleted. --yes deletes without asking.")
+            return
+    for path in sizes:
+        path.unlink(missing_ok=True)
+    print("Deleted.")

@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from scipy.optimize import linprog, minimize
+
+from lifelong.tasks.stream import Tasks
+from lifelong.within.hindsight import best_losses
+
+MASKS = np.array([[1, 1, 1, 1], [1, 0, 1, 1], [0, 0, 0, 0]], dtype=bool)
+
+
+def task(rows):
+    rng = np.random.default_rng(rows)
+    x = rng.standard_normal((rows, 4))
+    x[:, 3] = x[:, 0]  # so that the Gram matrix is singular
+    return x, x @ [1, -2, 0.5, 0] + rng.standard_normal(rows)
+
+
+def ours(x, y, radius, loss):
+    return best_losses(Tasks(x, y, np.array([len(y)])), MASKS, radius, loss)[0]
+
+
+def in_ball(objective, radius):
+    ball = {"type": "ineq", "fun": lambda theta: radius**2 - theta @ theta}
+    options = {"ftol": 1e-13, "maxiter": 1000}
+    return minimize(objective, np.zeros(4), method="SLSQP", constraints=ball, options=options).fun
+
+
+@pytest.mark.parametrize("rows", [1, 3, 50])
+@pytest.mark.parametrize("radius", [0.2, 1, 30])
+def test_least_squares_agrees_with_a_general_solver(rows, radius):
+    x, y = task(rows)
+    expected = [in_ball(lambda w, m=m: np.mean((x * m @ w - y) ** 2), radius) for m in MASKS]
+    assert ours(x, y, radius, "square") == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("radius", [0.5, 5])
+def test_the_logistic_loss_agrees_with_a_general_solver(radius):
+    x, y = task(50)
+    margins = x * np.sign(y)[:, None]
+    expected = [in_ball(lambda w, m=m: np.logaddexp(0, -margins * m @ w).mean(), radius) for m in MASKS]
+    assert ours(x, (y > 0) * 1.0, radius, "logistic") == pytest.approx(expected, abs=1e-6)
+
+
+def test_the_absolute_loss_agrees_with_a_linear_program():
+    x, y = task(30)
+    costs, bounds = [0] * 4 + [1 / 30] * 60, [(None, None)] * 4 + [(0, None)] * 60
+    systems = [np.hstack([x * mask, np.eye(30), -np.eye(30)]) for mask in MASKS]
+    expected = [linprog(costs, A_eq=system, b_eq=y, bounds=bounds).fun for system in systems]
+    assert ours(x, y, np.inf, "absolute") == pytest.approx(expected, abs=1e-6)
+
+
+def test_without_a_ball_it_is_ordinary_least_squares():
+    x, y = task(20)
+    residual = y - x @ np.linalg.lstsq(x, y)[0]
+    assert ours(x, y, np.inf, "square")[0] == pytest.approx(np.mean(residual**2))

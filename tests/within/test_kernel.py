@@ -1,0 +1,84 @@
+import math
+
+import numpy as np
+import pytest
+from sklearn.linear_model import SGDRegressor
+
+from lifelong import LifelongError
+from lifelong.tasks.synthetic import Linear
+from lifelong.within import OGD
+from lifelong.within.matrix import Trainer, loss_matrix
+from lifelong.within.representations import DropOne
+
+
+def ragged(dimension, tasks=11, **options):
+    source = Linear(tasks=tasks, samples=70, min_samples=1, dimension=dimension, **options)
+    return source.load(0).read(0, tasks)
+
+
+def plain(x, y, step, radius):
+    theta, total = np.zeros(x.shape[1]), 0.0
+    for row, target in zip(x, y, strict=True):
+        error = theta @ row - target
+        total += error**2
+        theta -= step * 2 * error * row
+        if (norm := math.sqrt(theta @ theta)) > radius:
+            theta *= radius / norm
+    return total / len(y)
+
+
+class Uncompiled(OGD):
+    pass
+
+
+def drop_one(tasks, trainer, threads=1, cut=None):
+    family = DropOne([str(j) for j in range(tasks.features.shape[1])], False, None)
+    blocks = [tasks.part(0, cut), tasks.part(cut, len(tasks))] if cut else [tasks]
+    return loss_matrix(blocks, [family], trainer, threads)
+
+
+@pytest.mark.parametrize("dimension", [1, 5, 33])
+@pytest.mark.parametrize("radius", [0.05, 100], ids=["projecting", "free"])
+def test_the_kernel_agrees_with_a_plain_loop(dimension, radius):
+    tasks = ragged(dimension)
+    masks = np.random.default_rng(0).random((5, dimension)) < np.linspace(0, 1, 5)[:, None]
+    found = Trainer(OGD, {"step": 0.2, "radius": radius}, "square", 0).mean_losses(tasks, masks)
+    expected = [[plain(x * mask, y, 0.2, radius) for mask in masks] for x, y in tasks]
+    np.testing.assert_allclose(found, expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize("loss", ["square", "absolute", "logistic"])
+@pytest.mark.parametrize("parameters", [{}, {"lipschitz": 0.5, "radius": 0.3}])
+def test_the_kernel_agrees_with_the_class(loss, parameters):
+    tasks = ragged(3, classification=loss == "logistic")
+    fast, slow = (drop_one(tasks, Trainer(c, parameters, loss, 0))[0] for c in (OGD, Uncompiled))
+    np.testing.assert_allclose(fast, slow, rtol=1e-9)
+
+
+def test_the_learner_agrees_with_scikit_learn():
+    x, y = next(iter(Linear(tasks=1, samples=80, dimension=4).load(0).read(0, 1)))
+    ours = OGD(4, 80, step=0.05, radius=1e9)
+    theirs = SGDRegressor(penalty=None, fit_intercept=False, learning_rate="constant", eta0=0.1)
+    for row, target in zip(x, y, strict=True):
+        ours.update(row, target)
+        theirs.partial_fit([row], [target])
+        assert ours.predict(x[0]) == pytest.approx(theirs.predict(x[:1])[0], rel=1e-9)
+
+
+@pytest.mark.parametrize("loss", ["square", "absolute"])
+def test_threads_and_blocks_change_no_bit(loss):
+    tasks, trainer = ragged(4, tasks=21), Trainer(OGD, {"radius": 0.5}, loss, 0)
+    expected = drop_one(tasks, trainer)
+    np.testing.assert_array_equal(drop_one(tasks, trainer, threads=3), expected)
+    np.testing.assert_array_equal(drop_one(tasks, trainer, threads=30, cut=5), expected)
+
+
+def test_regret_within_tasks_stays_within_its_bound():
+    tasks = ragged(6, noise=0)  # then |gradient| <= 2 (|prediction| + |y|) <= 4
+    losses, best = drop_one(tasks, Trainer(OGD, {"radius": 1, "lipschitz": 4}, "square", 0))
+    assert (losses - best <= 4 * np.sqrt(2 / tasks.sizes)[:, None]).all()
+
+
+def test_a_diverging_learner_is_reported_with_a_remedy():
+    with pytest.raises(LifelongError, match=r"OGD diverged on task .* Lower its `step`"):
+        drop_one(ragged(2), Trainer(OGD, {"step": 50, "radius": 1e200}, "square", 0))

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+
+from lifelong.checks import check_learner
+from lifelong.tasks.synthetic import Linear
+from lifelong.within import EWA, OGD, OnlineRidge
+from lifelong.within.matrix import Trainer
+
+TASKS = Linear(tasks=2, samples=150, dimension=2, noise=0).load(0).read(0, 2)
+X, Y = next(iter(TASKS))
+WHOLE = np.ones((1, 2), dtype=bool)
+
+
+@pytest.mark.parametrize("learner", [OGD, EWA, OnlineRidge])
+@pytest.mark.parametrize("loss", ["square", "absolute"])
+def test_passes_the_shared_checks(learner, loss):
+    check_learner(learner, loss=loss)
+
+
+@pytest.mark.parametrize("learner", [OGD, EWA])
+def test_passes_the_shared_checks_as_a_classifier(learner):
+    check_learner(learner, loss="logistic")
+
+
+@pytest.mark.parametrize("learner", [EWA, OnlineRidge])
+def test_many_rows_at_once_equal_one_at_a_time(learner):
+    by_row = type("ByRow", (learner,), {})
+    fast, slow = (Trainer(c, {}, "square", 0).mean_losses(TASKS, WHOLE) for c in (learner, by_row))
+    np.testing.assert_allclose(fast, slow, rtol=1e-9)
+
+
+def test_online_ridge_is_the_ridge_fit_of_the_past_rows():
+    learner = OnlineRidge(2, 20, penalty=0.7)
+    for x, y in zip(X[:20], Y[:20], strict=True):
+        learner.update(x, y)
+    expected = Ridge(alpha=0.7, fit_intercept=False).fit(X[:20], Y[:20]).predict(X[20:21])
+    assert learner.predict(X[20]) == pytest.approx(expected[0])
+
+
+def test_ewa_is_within_its_bound_of_its_best_predictor():
+    # Errors are at most 2, where the square loss is 1/8-exp-concave.
+    learner = EWA(2, 150, np.random.default_rng(0), predictors=200, learning_rate=1 / 8)
+    best = ((X @ learner._thetas.T - Y[:, None]) ** 2).sum(axis=0).min()
+    assert ((learner._predictions(X, Y) - Y) ** 2).sum() <= best + 8 * np.log(200)
