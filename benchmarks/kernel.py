@@ -59,7 +59,9 @@ def easy_case() -> None:
 def compilation() -> None:
     code = "from kernel import *; ours(*problem(Linear(tasks=1, samples=1)))"
     with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
-        first, second = (seconds(lambda: python("-c", code, cwd=ROOT / "benchmarks")) for _ in range(2))
+        first, second = (
+            seconds(lambda: python("-c", code, cwd=ROOT / "benchmarks")) for _ in range(2)
+        )
     show("compiling the kernel, once", first - second)
 
 

@@ -42,7 +42,11 @@ def scikit_learn(x: Floats, y: Floats, masks: Bools, step: float) -> None:
 
     for mask in masks:
         model = SGDRegressor(
-            penalty=None, fit_intercept=False, shuffle=False, learning_rate="constant", eta0=2 * step
+            penalty=None,
+            fit_intercept=False,
+            shuffle=False,
+            learning_rate="constant",
+            eta0=2 * step,
         )
         model.partial_fit(x * mask, y)
 

@@ -35,12 +35,19 @@ def learn(model: TransferMethod, start: int, stop: int) -> float:
 def transfer_methods() -> None:
     for model in (ELLA(), CoLLA(n_agents=10)):
         _, early, _, late = (
-            learn(model, *span) for span in [(0, 100), (100, 1100), (1100, 19_000), (19_000, 20_000)]
+            learn(model, *span)
+            for span in [(0, 100), (100, 1100), (1100, 19_000), (19_000, 20_000)]
         )
         name = type(model).__name__
         show(f"{name}, tasks 19,001 to 20,000", late, f"{late / early:.2f}x tasks 101 to 1,100")
     base = None
-    for graph, agents in [("line", 10), ("line", 100), ("line", 1000), ("complete", 100), ("complete", 1000)]:
+    for graph, agents in [
+        ("line", 10),
+        ("line", 100),
+        ("line", 1000),
+        ("complete", 100),
+        ("complete", 1000),
+    ]:
         model = CoLLA(n_agents=agents, graph=graph)
         learn(model, 0, agents)
         time = min(learn(model, step * agents, (step + 1) * agents) for step in (1, 2, 3))
@@ -58,7 +65,9 @@ def tables() -> None:
             table.to_csv(path := Path(folder) / "table.csv", sep=separator, decimal=decimal)
             ours = seconds(partial(Table(path=path, task_column="task", target="y").load, 0))
             rival = seconds(partial(pd.read_csv, path, sep=separator, decimal=decimal))
-            show(f"a million rows, decimal {decimal!r}", ours, f"{ours / rival:.1f}x pandas.read_csv")
+            show(
+                f"a million rows, decimal {decimal!r}", ours, f"{ours / rival:.1f}x pandas.read_csv"
+            )
 
 
 if __name__ == "__main__":

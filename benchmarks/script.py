@@ -9,7 +9,9 @@ from lifelong import meta
 from lifelong.within.hindsight import minimise_in_ball
 
 T, M, D = 1000, 10_000, 20
-MASKS = np.vstack([np.eye(D + 1, D, k=-1) == 0, np.zeros(D, dtype=bool)])  # the last is the zero map
+MASKS = np.vstack(
+    [np.eye(D + 1, D, k=-1) == 0, np.zeros(D, dtype=bool)]
+)  # the last is the zero map
 
 for seed in range(5):
     rng = np.random.default_rng(seed)
@@ -19,7 +21,9 @@ for seed in range(5):
     y = np.einsum("mtd,td->mt", x, w) + 0.1 * rng.standard_normal((M, T))
     losses = batched_numpy(x, y, MASKS, step=1 / (4 * math.sqrt(2 * M)))
 
-    gram = (x.transpose(1, 2, 0) @ x.swapaxes(0, 1) / M)[:, None] * (MASKS[:, None] & MASKS[..., None])
+    gram = (x.transpose(1, 2, 0) @ x.swapaxes(0, 1) / M)[:, None] * (
+        MASKS[:, None] & MASKS[..., None]
+    )
     pull = (np.einsum("mtd,mt->td", x, y) / M)[:, None] * MASKS
     theta = minimise_in_ball(gram, pull, radius=1)
     gain = (theta * (2 * pull - (gram @ theta[..., None])[..., 0])).sum(axis=-1)

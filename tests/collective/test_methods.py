@@ -42,7 +42,9 @@ def test_single_task_fits_agree_with_scikit_learn():
 
 def test_pooling_is_one_ridge_fit():
     found = Pooled(ridge=0.3).fit(TASKS.features, TASKS.targets, NAMES).predict(X, "task 7")
-    np.testing.assert_allclose(found, Ridge(0.3 * 720).fit(TASKS.features, TASKS.targets).predict(X))
+    np.testing.assert_allclose(
+        found, Ridge(0.3 * 720).fit(TASKS.features, TASKS.targets).predict(X)
+    )
 
 
 def test_ella_solves_for_the_dictionary_of_its_codes():

@@ -28,7 +28,9 @@ def test_test_rows_change_no_model_scaling_or_tuning(method):
     assert first.tuned == second.tuned
     assert set(first.tuned) == set(method.grid)
     for task in range(7):
-        np.testing.assert_array_equal(first.model.coefficients(task), second.model.coefficients(task))
+        np.testing.assert_array_equal(
+            first.model.coefficients(task), second.model.coefficients(task)
+        )
     assert (first.final != second.final).all()
 
 
@@ -43,7 +45,9 @@ def test_tasks_that_cannot_be_scored_are_named():
     stream = Planted(tasks=12, samples=4, min_samples=1).load(0)
     outcome = study(stream, STL)
     np.testing.assert_array_equal(outcome.scored, stream.sizes > 1)
-    assert all(repr(str(task + 1)) in outcome.notes[0] for task in np.flatnonzero(stream.sizes == 1))
+    assert all(
+        repr(str(task + 1)) in outcome.notes[0] for task in np.flatnonzero(stream.sizes == 1)
+    )
     with pytest.raises(LifelongError, match=r"No task can be scored.*too small"):
         study(Planted(samples=1).load(0), STL)
 
@@ -66,7 +70,9 @@ def mean_score(source, method, seeds, agents=1, when="when_learned", **parameter
         *[(Hierarchical, {"graph": g}, 1.80) for g in ("line", "star", "random", "complete")],
     ],
 )
-def test_the_survey_agrees_with_independent_prototypes(published_data, method, parameters, expected):
+def test_the_survey_agrees_with_independent_prototypes(
+    published_data, method, parameters, expected
+):
     score = mean_score(ComputerSurvey(standardize=False), method, 4, agents=19, **parameters)
     assert score == pytest.approx(expected, rel=0.02)
 

@@ -23,7 +23,10 @@ STUDY = {"dataset": "sphere", "agents": 3}
         ({"scenarios__easy__dataset": "cube"}, "scenarios.easy.dataset: unknown dataset 'cube'"),
         ({"scenarios__easy__learner__lipschitz": 4}, "scenarios.easy.learner.step: give either"),
         ({"scenarios__easy__losses": "l.csv"}, "scenarios.easy: give either"),
-        ({"scenarios": {"given": {"losses": "no.csv"}}}, "scenarios.given.losses.path: there is no"),
+        (
+            {"scenarios": {"given": {"losses": "no.csv"}}},
+            "scenarios.given.losses.path: there is no",
+        ),
         ({"scenarios": {"a b": {"dataset": "sphere"}}}, "scenarios.a b: a name is letters"),
         ({"algorithms__ftl_dp__dropout": 1.5}, "algorithms.ftl_dp.dropout: must be at least 0 and"),
         ({"algorithms__ftl_dp__loss_bound": 1}, "algorithms.ftl_dp.loss_bound: comes from the"),
@@ -40,7 +43,10 @@ STUDY = {"dataset": "sphere", "agents": 3}
             {"sweeps__w": {"scenario": "easy", "over": {"algorithms.ftl_dp.dropout": [0.1, 2]}}},
             r"sweeps.w.over, at \[2\]: algorithms.ftl_dp.dropout",
         ),
-        ({"sweeps__w": {"scenario": "easy", "over": {"algorithms.no.a": [1]}}}, "unknown entry 'no'"),
+        (
+            {"sweeps__w": {"scenario": "easy", "over": {"algorithms.no.a": [1]}}},
+            "unknown entry 'no'",
+        ),
     ],
 )
 def test_a_bad_value_is_refused_by_its_key(project, change, message):

@@ -46,7 +46,11 @@ def test_a_local_copy_is_used_and_checked(served, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("source", "shape"),
-    [(ComputerSurvey, (190, 3800, 13)), (LondonSchools, (139, 15_362, 27)), (Landmine, (29, 14_820, 9))],
+    [
+        (ComputerSurvey, (190, 3800, 13)),
+        (LondonSchools, (139, 15_362, 27)),
+        (Landmine, (29, 14_820, 9)),
+    ],
 )
 def test_the_published_sets_have_their_published_sizes(published_data, source, shape):
     tasks = source().load(0).read(0, shape[0])

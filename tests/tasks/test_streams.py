@@ -21,7 +21,12 @@ def test_features_and_weights_lie_on_the_unit_sphere_and_noise_is_as_asked():
 
 @pytest.mark.parametrize(
     ("kind", "options", "rank"),
-    [(Linear, {}, 6), (Linear, {"shared_weights": True}, 1), (Linear, {"rank": 2}, 2), (Planted, {}, 3)],
+    [
+        (Linear, {}, 6),
+        (Linear, {"shared_weights": True}, 1),
+        (Linear, {"rank": 2}, 2),
+        (Planted, {}, 3),
+    ],
 )
 def test_tasks_share_the_structure_that_is_asked_for(kind, options, rank):
     source = kind(tasks=20, samples=30, dimension=6, noise=0, **options)

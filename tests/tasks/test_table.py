@@ -67,7 +67,9 @@ SAVED = {
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "no last line end": CLEAN.strip(),
     "pandas's index": "".join(f"{n or ''},{s}\n" for n, s in enumerate(CLEAN.splitlines())),
-    "R's row names": "".join(f"{n},{s}\n" if n else f"{s}\n" for n, s in enumerate(CLEAN.splitlines())),
+    "R's row names": "".join(
+        f"{n},{s}\n" if n else f"{s}\n" for n, s in enumerate(CLEAN.splitlines())
+    ),
 }
 
 
@@ -184,5 +186,9 @@ def test_the_roles_of_columns_are_guessed(save):
     rows = "".join(f"{n},{n % 2},{n * 7 % 4},{n * n % 5}.5,{n * n % 11}.5\n" for n in range(12))
     file = table_file.TableFile(path=save(f",sex,school_id,score,age\n{rows}"))
     roles = guess_roles(file, None, "Score")
-    assert (roles.task_column, roles.target, roles.features) == ("school_id", "score", ["sex", "age"])
+    assert (roles.task_column, roles.target, roles.features) == (
+        "school_id",
+        "score",
+        ["sex", "age"],
+    )
     assert guess_roles(file, None, None).target == "age"

@@ -37,7 +37,9 @@ def test_least_squares_agrees_with_a_general_solver(rows, radius):
 def test_the_logistic_loss_agrees_with_a_general_solver(radius):
     x, y = task(50)
     margins = x * np.sign(y)[:, None]
-    expected = [in_ball(lambda w, m=m: np.logaddexp(0, -margins * m @ w).mean(), radius) for m in MASKS]
+    expected = [
+        in_ball(lambda w, m=m: np.logaddexp(0, -margins * m @ w).mean(), radius) for m in MASKS
+    ]
     assert ours(x, (y > 0) * 1.0, radius, "logistic") == pytest.approx(expected, abs=1e-6)
 
 

@@ -150,6 +150,8 @@ def test_paths_with_spaces_quotes_and_dollars_are_text(tmp_path):
     project = Project(tmp_path / odd)
     project.results = project.folder / f"{odd} out"
     (project.folder / f"{odd}.csv").write_text("$a^$,\\b{\n0,1\n1,3\n")
-    project.run({"output": f"{odd} out", "seeds": [0], "scenarios": {"größe-1": {"losses": f"{odd}.csv"}}})
+    project.run(
+        {"output": f"{odd} out", "seeds": [0], "scenarios": {"größe-1": {"losses": f"{odd}.csv"}}}
+    )
     assert list(project.dataset("regret/größe-1.nc").representation) == ["$a^$", "\\b{"]
     assert not list(tmp_path.rglob("ran"))

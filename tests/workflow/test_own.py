@@ -50,7 +50,9 @@ def test_a_learner_a_representation_and_a_transfer_method(project):
     project.run(edited(SMALL, seeds=[0], scenarios={"own": scenario}, transfer={"own": study}))
     (path,) = project.results.glob("cache/tasks/*.nc")
     y, data = project.dataset(path).y.values.reshape(12, 30), project.dataset("regret/own.nc")
-    np.testing.assert_allclose(data.loss.sel(seed=0, representation="powers"), ((y - 0.5) ** 2).mean(1))
+    np.testing.assert_allclose(
+        data.loss.sel(seed=0, representation="powers"), ((y - 0.5) ** 2).mean(1)
+    )
     data = project.dataset("transfer/own.nc")
     assert data.tuned.item() == '{"value": 0}'
     assert data.score.item() == pytest.approx(np.sqrt((y[:, 15:] ** 2).mean(axis=1)).mean())
@@ -66,7 +68,9 @@ def test_weights_that_are_no_distribution_stop_the_job(finished):
 def test_init_proposes_a_config_that_runs_for_an_awkward_table(project):
     rng = np.random.default_rng(0)
     x = rng.standard_normal(120).round(3)
-    table = pd.DataFrame({"клиника": rng.choice(list("абвг"), 120), "x": x, "twice": 2 * x, "one": 1})
+    table = pd.DataFrame(
+        {"клиника": rng.choice(list("абвг"), 120), "x": x, "twice": 2 * x, "one": 1}
+    )
     table["cured"] = np.where(x + rng.normal(0, 0.5, 120) > 0, "yes", "no")
     table.loc[0, "клиника"], table.loc[5, "x"] = "одна", np.nan
     table.to_csv(project.folder / "my data.csv", sep=";", decimal=",")

@@ -70,10 +70,16 @@ def test_an_edit_computes_only_what_it_affects(finished, change, expected):
 
 
 def test_a_figure_option_redraws_figures_only(finished):
-    paths = [finished.results / name for name in ("figures/easy.png", "regret/easy.nc", "summary.csv")]
+    paths = [
+        finished.results / name for name in ("figures/easy.png", "regret/easy.nc", "summary.csv")
+    ]
     before = [path.stat().st_mtime_ns for path in paths]
     assert finished.run(edited(SMALL, figures__dpi=50)) == set()
-    assert [p.stat().st_mtime_ns == t for p, t in zip(paths, before, strict=True)] == [False, True, True]
+    assert [p.stat().st_mtime_ns == t for p, t in zip(paths, before, strict=True)] == [
+        False,
+        True,
+        True,
+    ]
 
 
 def test_a_figure_that_is_asked_for_by_name_is_not_stale(finished):
@@ -160,7 +166,9 @@ def test_keeping_no_tasks_causes_no_needless_reruns(project, undisturbed):
     project.assert_same_results(undisturbed)
     assert project.run(edited(config, algorithms__adahedge={})) == files("regret/easy-adahedge")
     assert "rule tasks" not in project.output
-    second = edited(config, scenarios__worst={"dataset": "sphere", "representations": "alternating"})
+    second = edited(
+        config, scenarios__worst={"dataset": "sphere", "representations": "alternating"}
+    )
     assert project.run(second) == files("losses/worst", "regret/worst-ftl", "regret/worst-ftl_dp")
     assert not list(project.results.glob("cache/tasks/*"))
     assert project.run(edited(second, keep_tasks=True)) == set()

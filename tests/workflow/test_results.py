@@ -59,7 +59,9 @@ def test_a_study_publishes_its_table_and_figures(project):
             "seeds": [3, 4],
             "datasets": {"planted": {"tasks": 11}},
             "transfer": {"net": {"dataset": "planted", "agents": 3, "methods": methods}},
-            "sweeps": {"agents": {"study": "net", "over": {"transfer.net.methods.colla.rounds": [1, 100]}}},
+            "sweeps": {
+                "agents": {"study": "net", "over": {"transfer.net.methods.colla.rounds": [1, 100]}}
+            },
         }
     )
     data, table = project.dataset("transfer/net.nc"), project.table("transfer/net.csv")
@@ -91,10 +93,17 @@ def test_given_losses_may_have_any_scale_sign_and_shape(project, rows):
 
 def test_sweeps_share_upstream_files_and_fit_growth(finished):
     sweeps = {
-        "horizon": {"scenario": "easy", "over": {"datasets.sphere.tasks": [12, 24]}, "growth": True},
+        "horizon": {
+            "scenario": "easy",
+            "over": {"datasets.sphere.tasks": [12, 24]},
+            "growth": True,
+        },
         "grid": {
             "scenario": "easy",
-            "over": {"algorithms.ftl_dp.dropout": [0.5, 0.9], "scenarios.easy.centre_losses": [True]},
+            "over": {
+                "algorithms.ftl_dp.dropout": [0.5, 0.9],
+                "scenarios.easy.centre_losses": [True],
+            },
         },
     }
     computed = finished.run(edited(SMALL, sweeps={"grid": sweeps["grid"]}))
@@ -103,7 +112,9 @@ def test_sweeps_share_upstream_files_and_fit_growth(finished):
     values, base = finished.dataset("sweeps/horizon.nc"), finished.dataset("regret/easy.nc")
     np.testing.assert_array_equal(values.meta_regret[0], base.meta_regret.isel(task=-1))
     slopes = np.log2(values.meta_regret[1] / values.meta_regret[0]).mean("seed")
-    np.testing.assert_allclose(finished.table("sweeps/horizon.growth.csv").exponent, slopes, atol=1e-9)
+    np.testing.assert_allclose(
+        finished.table("sweeps/horizon.growth.csv").exponent, slopes, atol=1e-9
+    )
     assert len(finished.table("sweeps/grid.csv")) == 4
 
 
