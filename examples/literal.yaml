@@ -1,6 +1,8 @@
 # The thesis read literally: the algorithms get the raw losses, and C = 1.
-# To reuse the default run's task and loss files, add `--config output=results`.
+# FTL-DP varies so much under this reading that five seeds leave its claim undecided.
 output: results/literal
+seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+keep_tasks: false
 
 datasets:
   unit_sphere: {kind: linear, tasks: 1000, samples: 10000, dimension: 20, noise: 0.1}

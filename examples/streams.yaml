@@ -1,6 +1,5 @@
 # Every built-in meta-algorithm on loss matrices that are made directly.
 output: results/streams
-seeds: [0, 1, 2]
 
 scenarios:
   gap: {losses: {kind: gap, gap: 0.1}, loss_bound: 1}

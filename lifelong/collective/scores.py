@@ -3,6 +3,7 @@
 import numpy as np
 
 from lifelong.arrays import Bools, Floats
+from lifelong.errors import LifelongError
 
 STAGES = 10
 
@@ -24,6 +25,8 @@ def auc(scores: Floats, labels: Floats) -> float:
 
 def jumpstart(score: Floats, baseline: Floats, metric: str) -> Floats:
     """The improvement on a baseline, in percent."""
+    if ((baseline == 0) & (score != 0)).any():
+        raise LifelongError(f"The baseline's {metric} is 0, so a gain in percent has no meaning.")
     change = 100 * (score - baseline) / np.where(score == baseline, 1, baseline)
     return change if metric == "auc" else 0 - change
 

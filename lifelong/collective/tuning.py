@@ -16,6 +16,7 @@ from lifelong.errors import LifelongError
 FOLDS = 5
 ENOUGH_ROWS = 1000  # further folds are skipped once this many rows have been held out
 WORTHWHILE = 1e-3  # the relative gain for which the search moves
+PATIENCE = 2  # steps across level ground, as where a penalty zeroes every code
 
 Training = Sequence[tuple[Floats, Floats]]
 
@@ -42,11 +43,14 @@ def search(
         before = best
         for axis, values in enumerate(candidates):
             for stride in (-1, 1):
-                while 0 <= best[axis] + stride < len(values):
-                    point = (*best[:axis], best[axis] + stride, *best[axis + 1 :])
-                    if measure(point) >= measure(best) * (1 - WORTHWHILE):
+                place = best[axis] + stride
+                while 0 <= place < len(values) and abs(place - best[axis]) <= PATIENCE:
+                    point = (*best[:axis], place, *best[axis + 1 :])
+                    if measure(point) > measure(best) * (1 + WORTHWHILE):
                         break
-                    best = point
+                    if measure(point) < measure(best) * (1 - WORTHWHILE):
+                        best = point
+                    place += stride
         if best == before:
             return chosen(best)
 

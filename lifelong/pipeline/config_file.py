@@ -22,7 +22,8 @@ def read_config(path: Path, overrides: Mapping[str, Any] | None = None) -> dict[
         raise LifelongError(f"cannot be read ({error.strerror})") from None
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        raise LifelongError(f"line {mark.line + 1}: {error.problem}") from None
+        line = b"".join(path.read_bytes().splitlines()[mark.line :][:1]).decode(errors="replace")
+        raise LifelongError(f"line {mark.line + 1}: {error.problem}, in {line[:80]!r}") from None
     except YAMLError as error:
         raise LifelongError(f"is not YAML in UTF-8 ({error})") from None
     if not isinstance(content, dict | None):

@@ -16,7 +16,15 @@ POOLS = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
 
 def execute(job: Job) -> None:
     _check_unchanged(job)
-    importlib.import_module(f"lifelong.pipeline.steps.{job.step}").run(job)
+    from numpy.linalg import LinAlgError  # not before the thread pools are set
+
+    try:
+        importlib.import_module(f"lifelong.pipeline.steps.{job.step}").run(job)
+    except LinAlgError as error:
+        raise LifelongError(
+            f"A linear system has no usable solution ({error}). Features of very different sizes "
+            "cause this: set `standardize: true`, or raise the penalties."
+        ) from None
     try:
         _check_unchanged(job)
     except LifelongError:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -51,17 +50,19 @@ matplotlib.rcParams.update(
 
 
 def looks(entries: Mapping[str, Mapping[str, Any]]) -> dict[str, Look]:
-    """A built-in kind has one colour everywhere; entries of one kind differ in dash and marker."""
+    """A built-in kind has one colour everywhere. Its further entries take colours left spare."""
     kinds = {
         name: f"colla {entry['graph']}" if entry["kind"] == "colla" else entry["kind"]
         for name, entry in entries.items()
     }
     taken = {PLACES.get(kind) for kind in kinds.values()}
-    spare = cycle(sorted(range(len(COLOURS)), key=lambda place: place in taken))
+    spare = [place for place in range(len(COLOURS)) if place not in taken]
     uses: Counter[int] = Counter()
     chosen = {}
     for name, kind in kinds.items():
-        place = PLACES[kind] if kind in PLACES else next(spare)
+        place = PLACES.get(kind, len(chosen) % len(COLOURS))
+        if spare and (uses[place] or kind not in PLACES):
+            place = spare.pop(0)
         chosen[name] = {
             "color": COLOURS[place],
             "linestyle": DASHES[(place + uses[place]) % len(DASHES)],

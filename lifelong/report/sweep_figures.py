@@ -29,8 +29,8 @@ def _curves(sweep: Result, log: bool) -> Figure:
     order = np.argsort(x)
     for k, (name, look) in enumerate(style.looks(sweep.entries).items()):
         if sweep.settings["growth"] and (slope := growth_exponent(x, values[:, k])):
-            spread = "" if np.isnan(slope.high) else f" ± {slope.high - slope.mean:.2f}"
-            name += f"\nexponent {slope.mean:.2f}{spread}"
+            spread = "" if np.isnan(slope.high) else f" ± {slope.high - slope.mean:.3f}"
+            name += f"\nexponent {slope.mean:z.3f}{spread}"
         style.curve(axes, x[order], estimate(values[order, k], axis=1), name, look)
     if log:
         style.log_scale(axes, [values.mean(axis=-1)])

@@ -140,6 +140,8 @@ def _targets(sheet: Sheet, column: str, numbers: Floats | None, kept: Bools) -> 
         values = np.argsort([folded(label) for label in labels])[codes].astype(float)
     else:
         values = numbers[kept]
+    if values.min() == values.max() and len(values) > 1:
+        raise LifelongError(f"{sheet.path}: the target {column!r} is {cells.iloc[0]} in every row.")
     if len(np.unique(values)) != 2:
         return values, False
     sheet.notes.append(

@@ -27,9 +27,11 @@ def read_losses(file: TableFile) -> LossMatrix:
 
     numbers = read_numbers(sheet, names, file.decimal)
     for position, name in enumerate(names[:]):
-        is_text = np.isnan(numbers[name]).all() and not is_missing(sheet.cells[name]).any()
+        cells = sheet.cells[name]
+        is_text = np.isnan(numbers[name]).all() and not is_missing(cells).all()
+        is_text = is_text and (position == 0 or not cells.str.contains(r"\d|#|(?i:^-?inf)").any())
         labels = INDEX_NAME.fullmatch(folded(name)) or folded(name) in ("task", "round", "t")
-        if len(names) > 1 and (labels or (is_text and position == 0)):
+        if len(names) > 1 and (labels or is_text):
             names.remove(name)
             sheet.notes.append(
                 f"The column {name!r} labels the tasks, and is not a representation."

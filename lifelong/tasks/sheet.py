@@ -21,6 +21,7 @@ from lifelong.tasks.limits import MAX_TABLE_COLUMNS, MAX_TABLE_VALUES
 from lifelong.tasks.table_file import PARQUET, WORKBOOKS, TableFile
 
 SEPARATORS = "\t;|,"  # a tie goes to the first, since the comma is also a decimal mark
+TOTALS = ("total", "totals", "grand total", "sum")
 HEAD_ROWS = 200  # the header is among these
 
 
@@ -83,7 +84,15 @@ def read_sheet(file: TableFile, expected: Sequence[str] = ()) -> Sheet:
     names, body = list(grid.iloc[header]), grid.iloc[header + 1 :]
     if ends_early[grid.index[header]] and (body.iloc[:, -1] != "").all() and body[0].is_unique:
         names = ["", *names[:-1]]  # R's write.table gives its row names no cell in the header
+    if len(body) > 1 and _ends_in_total(body):
+        notes.append(f"The last row, {body.index[-1]}, is a total, and is left out.")
+        body = body.iloc[:-1]
     return _named(path, names, body, separator, notes)
+
+
+def _ends_in_total(body: pd.DataFrame) -> bool:
+    column, cell = next((column, cell) for column, cell in body.iloc[-1].items() if cell)
+    return folded(cell).rstrip(":") in TOTALS and (body[column] == cell).sum() == 1
 
 
 def _header_position(head: pd.DataFrame, expected: Sequence[str]) -> int:

@@ -6,6 +6,7 @@ import pytest
 from lifelong import LifelongError
 from lifelong.collective import ELLA, GOMTL, STL, CoLLA, Hierarchical, OfflineCoLLA, Pooled
 from lifelong.collective.study import run_study
+from lifelong.collective.tuning import search
 from lifelong.pipeline.catalogue import METHOD
 from lifelong.tasks.published import ComputerSurvey, Landmine, LondonSchools
 from lifelong.tasks.synthetic import Planted
@@ -50,6 +51,12 @@ def test_tasks_that_cannot_be_scored_are_named():
     )
     with pytest.raises(LifelongError, match=r"No task can be scored.*too small"):
         study(Planted(samples=1).load(0), STL)
+
+
+def test_tuning_crosses_level_ground():
+    assert search({"a": range(10)}, {"a": 7}, lambda chosen: min(3, 1 + abs(chosen["a"] - 4))) == {
+        "a": 4
+    }
 
 
 def mean_score(source, method, seeds, agents=1, when="when_learned", **parameters):

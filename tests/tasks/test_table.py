@@ -65,6 +65,7 @@ SAVED = {
     "letter case": CLEAN.replace("shop", "Shop").replace("revenue", "REVENUE"),
     "spaces": CLEAN.replace(",", " , "),
     "trailing separators": CLEAN.replace("\n", ",\n"),
+    "a row of totals": CLEAN + "Total,11.75,,37.75\n",
     "no last line end": CLEAN.strip(),
     "pandas's index": "".join(f"{n or ''},{s}\n" for n, s in enumerate(CLEAN.splitlines())),
     "R's row names": "".join(
@@ -107,6 +108,7 @@ def test_a_bad_cell_is_located_or_its_row_dropped(save, cell):
     ("text", "cause"),
     [
         ("", "empty"),
+        ("shop,price,revenue\na,1,3\nb,2,3\n", "is 3 in every row"),
         ("shop,price,revenue\n", "a row of data"),
         (CLEAN.replace("revenue", "sales"), "`target` names 'revenue'"),
         (CLEAN.replace("day", "price"), "'price' twice"),
@@ -159,6 +161,7 @@ def test_files_past_a_limit_are_refused(save, monkeypatch):
     [
         LOSSES,
         "\ufeffMy losses\r\n\r\na;b\r\n0,5;-2\r\n\r\n1.000,25;3\r\n",
+        "task,a,b,remarks\n1,0.5,-2,checked\n2,1000.25,3,\nSum,1000.75,1,\n",
         ",a,b\n0,0.5,-2\n1,1000.25,3\n",
         "name,a,b\nfirst,0.5,-2\nsecond,1000.25,3\n",
     ],
