@@ -1,5 +1,5 @@
 # CoLLA over links that fail and agents that sleep. See transfer/unreliable.consensus.png.
-# The hyperparameters are fixed, so that the networks differ in their faults alone.
+# The hyperparameters are fixed, so that the networks differ in their faults or graphs alone.
 output: results/unreliable_network
 
 datasets:
@@ -16,3 +16,6 @@ transfer:
       links_change: {<<: *colla, link_failure: 0.5, link_lifetime: 20}
       agents_sleep: {<<: *colla, awake: 0.5}
       both: {<<: *colla, link_failure: 0.5, awake: 0.5}
+      reliable_line: {<<: *colla, graph: line}
+      reliable_star: {<<: *colla, graph: star}
+      reliable_complete: {<<: *colla, graph: complete}

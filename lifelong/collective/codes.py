@@ -7,6 +7,28 @@ from lifelong.arrays import Floats
 
 
 @njit(cache=True)
+def encode(dictionary: Floats, curvatures: Floats, pulls: Floats, sparsity: float) -> Floats:
+    """The codes of a stack of tasks, each given by its Gamma and c."""
+    quadratic = np.empty((len(pulls), len(dictionary), len(dictionary)))
+    for task in range(len(pulls)):
+        np.dot(dictionary @ curvatures[task], dictionary.T, quadratic[task])
+    return lasso(quadratic, pulls @ dictionary.T, sparsity)
+
+
+@njit(cache=True)
+def add_statistics(codes: Floats, curvatures: Floats, pulls: Floats, a: Floats, b: Floats) -> None:
+    """A += kron(ss', Gamma) and b += kron(s, c), for each task of a stack."""
+    d = pulls.shape[1]
+    for task, p in np.ndindex(codes.shape):
+        for i in range(d if codes[task, p] else 0):
+            b[p * d + i] += codes[task, p] * pulls[task, i]
+            for q in range(codes.shape[1]):
+                both = codes[task, p] * codes[task, q]
+                for j in range(d if both else 0):
+                    a[p * d + i, q * d + j] += both * curvatures[task, i, j]
+
+
+@njit
 def lasso(quadratic: Floats, linear: Floats, sparsity: float) -> Floats:
     """For each Q and c of a stack, the s that minimises s'Qs - 2 c's + mu |s|_1.
 

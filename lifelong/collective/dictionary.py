@@ -4,6 +4,8 @@ A dictionary is stored as atoms x features, the transpose of L, so that flatteni
 """
 
 from dataclasses import dataclass
+from functools import cache
+from types import ModuleType
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -55,11 +57,10 @@ class DictionaryMethod(TransferMethod):
         return summarise(x, y, self.ridge * self._penalised, self.classification)
 
     def _encode(self, dictionary: Floats, curvatures: Floats, pulls: Floats) -> Floats:
-        """The codes of a stack of tasks, each given by its Gamma and c."""
-        from lifelong.collective.codes import lasso  # numba is slow to import
+        return _compiled().encode(dictionary, curvatures, pulls, float(self.sparsity))
 
-        quadratic = dictionary @ curvatures @ dictionary.T
-        return lasso(quadratic, pulls @ dictionary.T, float(self.sparsity))
+    def _add(self, codes: Floats, curvatures: Floats, pulls: Floats, a: Floats, b: Floats) -> None:
+        _compiled().add_statistics(codes, curvatures, pulls, a, b)
 
     def _system(self, a: Floats, b: Floats, count: float) -> tuple[Floats, Floats]:
         """H = A / t + lambda I and g = b / t, for one agent or a stack of them."""
@@ -81,9 +82,7 @@ class OnlineDictionaryMethod(DictionaryMethod):
         curvature, pull = self._summarise(x, y)
         dictionary = revived(self.dictionaries_[holder], self._first)
         codes = self._encode(dictionary, curvature[None], pull[None])
-        a, b = statistics(codes, curvature[None], pull[None])
-        self._a[holder] += a
-        self._b[holder] += b
+        self._add(codes, curvature[None], pull[None], self._a[holder], self._b[holder])
         self._codes.append((holder, codes[0]))
 
     def _coefficients(self, place: int) -> Floats:
@@ -93,12 +92,11 @@ class OnlineDictionaryMethod(DictionaryMethod):
 
 def revived(dictionary: Floats, first: Floats) -> Floats:
     """Dead atoms restart from the shared first dictionary, on which agents need not agree again."""
-    return np.where((dictionary**2).sum(axis=1, keepdims=True) < DEAD**2, first, dictionary)
+    return np.where(np.vecdot(dictionary, dictionary)[:, None] < DEAD**2, first, dictionary)
 
 
-def statistics(codes: Floats, curvatures: Floats, pulls: Floats) -> tuple[Floats, Floats]:
-    """A = sum of kron(ss', Gamma) and b = sum of kron(s, c), over a stack of tasks."""
-    (n, k), d = codes.shape, pulls.shape[1]
-    pairs = (codes[:, :, None] * codes[:, None, :]).reshape(n, k * k)
-    blocks = np.dot(pairs.T, curvatures.reshape(n, d * d)).reshape(k, k, d, d)
-    return blocks.swapaxes(1, 2).reshape(k * d, k * d), np.dot(codes.T, pulls).ravel()
+@cache
+def _compiled() -> ModuleType:
+    from lifelong.collective import codes  # numba is slow to import
+
+    return codes

@@ -9,7 +9,7 @@ import numpy as np
 
 from lifelong.arrays import Floats
 from lifelong.collective.base import Grid, OfflineMethod
-from lifelong.collective.dictionary import DictionaryMethod, statistics
+from lifelong.collective.dictionary import DictionaryMethod
 from lifelong.collective.fits import fit_alone, logistic_loss, logistic_model, summarise
 from lifelong.parameters import Count
 
@@ -43,8 +43,9 @@ class GOMTL(DictionaryMethod, OfflineMethod):
                 models = self._models(codes @ dictionary)
             else:
                 codes = proposal
-            system = self._system(*statistics(codes, *models), len(codes))
-            proposal = np.linalg.solve(*system).reshape(dictionary.shape)
+            a, b = np.zeros((dictionary.size, dictionary.size)), np.zeros(dictionary.size)
+            self._add(codes, *models, a, b)
+            proposal = np.linalg.solve(*self._system(a, b, len(codes))).reshape(dictionary.shape)
             if self.classification:
                 dictionary = _damped(partial(self._objective, codes), dictionary, proposal)
                 models = self._models(codes @ dictionary)

@@ -6,7 +6,7 @@ import numpy as np
 
 from lifelong.arrays import Floats
 from lifelong.collective.base import OfflineMethod
-from lifelong.collective.dictionary import revived, statistics
+from lifelong.collective.dictionary import revived
 from lifelong.collective.network import NetworkMethod, Rounds
 from lifelong.parameters import Count, Positive
 
@@ -30,11 +30,13 @@ class OfflineCoLLA(NetworkMethod, OfflineMethod):
         self.dictionaries_ = network.estimates.reshape(self.n_agents, *first.shape)  # a live view
 
         for _ in range(self.iterations):
-            sums = [
-                statistics(self._encode(revived(dictionary, first), *tasks), *tasks)
-                for dictionary, tasks in zip(self.dictionaries_, own_tasks, strict=True)
-            ]
-            a, b = (np.array(parts) for parts in zip(*sums, strict=True))
+            a, b = (
+                np.zeros((self.n_agents, first.size, first.size)),
+                np.zeros_like(network.estimates),
+            )
+            for agent, tasks in enumerate(own_tasks):
+                codes = self._encode(revived(self.dictionaries_[agent], first), *tasks)
+                self._add(codes, *tasks, a[agent], b[agent])
             network.pose(*self._system(a, b, len(owned[0])), self.shrinkage)
             network.exchange(self.rounds)
 

@@ -49,7 +49,9 @@ class Run:
             if not Path(job.proof).exists():
                 plan.log(name).unlink(missing_ok=True)
         frozen = plan.log("plan").with_suffix(".json")
-        write_text(frozen, json.dumps(vars(plan) | {"results": str(plan.results)}, default=vars))
+        bulky = dict.fromkeys(("settings", "arguments", "watched", "versions"))  # workers' alone
+        jobs = {name: vars(job) | bulky for name, job in plan.jobs.items()}
+        write_text(frozen, json.dumps(vars(plan) | {"jobs": jobs}, default=str))
         os.environ[FROZEN_PLAN] = str(frozen.absolute())
         self._started = True
 

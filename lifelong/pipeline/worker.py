@@ -1,5 +1,6 @@
 """The process that runs one job: `python -m lifelong.pipeline.worker logs/NAME.json [THREADS]`."""
 
+import gc
 import importlib
 import json
 import os
@@ -47,6 +48,7 @@ def main(description: str, threads: str = "1") -> None:
     os.environ.update({f"{pool}_NUM_THREADS": "1" for pool in POOLS})
     if node := os.environ.get("SLURMD_NODENAME"):  # numba's cache races between machines
         os.environ.setdefault("NUMBA_CACHE_DIR", str(Path.home() / ".cache/lifelong/numba" / node))
+    gc.set_threshold(100_000)  # most jobs are mostly imports, which make objects and no garbage
     job = replace(Job(**json.loads(Path(description).read_bytes())), threads=int(threads))
     try:
         execute(job)
@@ -54,6 +56,7 @@ def main(description: str, threads: str = "1") -> None:
         print(job.label, FAILURE, error, sep="", file=sys.stderr, flush=True)
         os._exit(1)  # after a failed write, HDF5 can crash in its own clean-up
     print(job.label + SUCCESS, file=sys.stderr)
+    gc.freeze()  # which spares the exit a last collection
 
 
 if __name__ == "__main__":

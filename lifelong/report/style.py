@@ -58,7 +58,7 @@ def looks(entries: Mapping[str, Mapping[str, Any]]) -> dict[str, Look]:
     taken = {PLACES.get(kind) for kind in kinds.values()}
     spare = [place for place in range(len(COLOURS)) if place not in taken]
     uses: Counter[int] = Counter()
-    chosen = {}
+    chosen: dict[str, Look] = {}
     for name, kind in kinds.items():
         place = PLACES.get(kind, len(chosen) % len(COLOURS))
         if spare and (uses[place] or kind not in PLACES):
