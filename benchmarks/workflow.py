@@ -35,7 +35,9 @@ def default_run(folder: Path) -> None:
 
 def peak_megabytes(job: Path) -> float:
     words = [sys.executable, "-m", "lifelong.pipeline.worker", str(job)]
-    _, status, usage = os.wait4(os.posix_spawn(sys.executable, words, os.environ), 0)
+    quiet = [(os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
+    process = os.posix_spawn(sys.executable, words, os.environ, file_actions=quiet)
+    _, status, usage = os.wait4(process, 0)
     assert status == 0
     return usage.ru_maxrss * 1024 / 1e6
 

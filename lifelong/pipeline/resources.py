@@ -11,6 +11,7 @@ from lifelong.tasks.stream import Size
 
 STEPS_PER_THREAD = 1e10  # of the kernel; below this, parallel jobs use the cores better
 MAX_THREADS = 4
+SNAKEMAKE_MB = 300  # on a cluster, Snakemake runs beside the worker
 
 
 class Resources(TypedDict, total=False):
@@ -21,7 +22,8 @@ class Resources(TypedDict, total=False):
 
 
 def _ask(base_mb: int, values_held: float, seconds: float) -> Resources:
-    return {"mem_mb": base_mb + math.ceil(8e-6 * values_held), "minutes": 1 + int(seconds / 60)}
+    megabytes = SNAKEMAKE_MB + base_mb + math.ceil(8e-6 * values_held)
+    return {"mem_mb": megabytes, "minutes": 1 + int(seconds / 60)}
 
 
 def for_tasks(size: Size, is_table: bool) -> Resources:

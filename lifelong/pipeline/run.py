@@ -86,7 +86,7 @@ class Run:
 
 def _cause(log: Path) -> str | None:
     text = log.read_text(encoding="utf-8", errors="replace")
-    if text.rstrip().endswith(SUCCESS):
+    if SUCCESS in text:
         return None
     if FAILURE in text:
         return text.rpartition(FAILURE)[2].strip()

@@ -82,7 +82,7 @@ def _compile(lanes_source: bytes) -> Callable[..., Floats]:
         rows, base_step = lanes.zeros(RING, d + 2), lanes.zeros(1, 1)
         for lane in range(steps.size):
             base_step[0, 0, lane] = steps[lane]
-        zero, one = spread(0.0), spread(1.0)
+        zero, one, edge = spread(0.0), spread(1.0), spread(radius * radius)
 
         _gather(x, y, starts, sizes, 0, rows)
         for n in range(sizes[0]):
@@ -99,8 +99,9 @@ def _compile(lanes_source: bytes) -> Callable[..., Floats]:
                     store(theta, k, c, weight)
                     norm = norm + weight * weight
                     dot = dot + weight * load(rows, i, j)
-                shrink = spread(radius) / sqrt(norm)
-                shrink = if_less(shrink, one, shrink, one)
+                shrink = one
+                if not lanes.all_less(norm, edge):
+                    shrink = if_less(norm, edge, one, spread(radius) / sqrt(norm))
                 value, slope = _loss_and_slope(loss, shrink * dot, load(rows, i, d))
 
                 step = load(base_step, 0, 0)

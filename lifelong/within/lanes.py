@@ -88,6 +88,17 @@ def if_less(typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     return _lanes(_lanes, _lanes, _lanes, _lanes), emit
 
 
+@intrinsic
+def all_less(typing: Any, a: Any, b: Any) -> Any:
+    """Whether a < b in every lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered("<", *values), ir.IntType(WIDTH))
+        return builder.icmp_unsigned("==", bits, bits.type(-1))
+
+    return types.boolean(_lanes, _lanes), emit
+
+
 def _function(name: str) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         kind = ir.FunctionType(_VECTOR, [_VECTOR])

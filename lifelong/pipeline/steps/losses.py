@@ -79,6 +79,6 @@ def _distinct(names: list[str]) -> list[str]:
 
 def _blocks(stream: Stream, label: str) -> Iterator[Tasks]:
     scaling = Scaling.fit(stream, (stream.read(*span) for span in stream.spans()))
-    for span in bar(label, "block", stream.spans()):
+    for span in bar(label, "blocks", stream.spans()):
         block = scaling.apply(stream.read(*span))
         yield block.with_intercept() if stream.intercept else block

@@ -24,7 +24,7 @@ def run(job: Job) -> None:
     algorithm = build(component.factory, *context, offered=offered, **component.arguments)
     # A bound holds for the class that states it, and not for a subclass that changes the updates.
     bound = algorithm.regret_bound(shown) if "regret_bound" in vars(type(algorithm)) else None
-    weights = regret.play(algorithm, shown, progress=partial(bar, job.label, "task"))
+    weights = regret.play(algorithm, shown, progress=partial(bar, job.label, "tasks"))
     choices = regret.draw_choices(weights, generator(job.seed, "choices"))
 
     variables = {

@@ -10,4 +10,4 @@ from lifelong.tasks.file import write_tasks
 def run(job: Job) -> None:
     dataset = job.component("dataset")
     stream = dataset.factory(**dataset.arguments).load(job.seed)
-    write_tasks(job.output, stream, job.attributes(), partial(bar, job.label, "block"))
+    write_tasks(job.output, stream, job.attributes(), partial(bar, job.label, "blocks"))

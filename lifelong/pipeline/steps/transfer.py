@@ -14,7 +14,7 @@ from lifelong.tasks.file import open_tasks
 
 def run(job: Job) -> None:
     method = job.component("method")
-    with open_tasks(Path(job.inputs[0])) as stream, bar(job.label, " candidates") as progress:
+    with open_tasks(Path(job.inputs[0])) as stream, bar(job.label, "candidates") as progress:
         outcome = run_study(
             stream,
             method.factory,
