@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lifelong.arrays import Floats
-from lifelong.collective.fits import sigmoid
 from lifelong.errors import LifelongError
+from lifelong.logistic import sigmoid
 from lifelong.parameters import ParameterError, Range, check_ranges
 
 MAX_AGENTS = 2000

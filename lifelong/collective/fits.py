@@ -4,17 +4,10 @@ import numpy as np
 
 from lifelong.arrays import Floats
 from lifelong.errors import LifelongError
+from lifelong.logistic import logistic_loss, sigmoid
 
 JITTER = 1e-8
 """A further penalty on every logistic weight, so that a task with one class has a finite fit."""
-
-
-def sigmoid(values: Floats) -> Floats:
-    return (1 + np.tanh(values / 2)) / 2
-
-
-def logistic_loss(values: Floats, y: Floats) -> Floats:
-    return np.logaddexp(0, (1 - 2 * y) * values)
 
 
 def logistic_model(x: Floats, y: Floats, theta: Floats) -> tuple[Floats, Floats]:

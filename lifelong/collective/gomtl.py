@@ -10,7 +10,8 @@ import numpy as np
 from lifelong.arrays import Floats
 from lifelong.collective.base import Grid, OfflineMethod
 from lifelong.collective.dictionary import DictionaryMethod
-from lifelong.collective.fits import fit_alone, logistic_loss, logistic_model, summarise
+from lifelong.collective.fits import fit_alone, logistic_model, summarise
+from lifelong.logistic import logistic_loss
 from lifelong.parameters import Count
 
 

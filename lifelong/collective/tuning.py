@@ -9,9 +9,9 @@ import numpy as np
 
 from lifelong.arrays import Floats
 from lifelong.collective.base import Grid
-from lifelong.collective.fits import logistic_loss
 from lifelong.collective.protocol import learn_in_steps
 from lifelong.errors import LifelongError
+from lifelong.logistic import logistic_loss
 
 FOLDS = 5
 ENOUGH_ROWS = 1000  # further folds are skipped once this many rows have been held out

@@ -4,7 +4,8 @@ import inspect
 import json
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -99,10 +100,8 @@ def resolve(
     validated = validate(_schema(factory, role), given, key).model_dump(
         by_alias=True, exclude_unset=True
     )
-    try:
+    with under(key):
         check_ranges(factory, validated)
-    except ParameterError as error:
-        raise LifelongError(f"{key}.{error}") from None
 
     files = {name: folder / v.expanduser() for name, v in validated.items() if isinstance(v, Path)}
     for name, path in files.items():
@@ -118,6 +117,15 @@ def resolve(
     return replace(
         component, parameters=json.loads(text), files={k: str(v) for k, v in files.items()}
     )
+
+
+@contextmanager
+def under(key: str) -> Iterator[None]:
+    """Name a bad parameter by its path from the top of the config."""
+    try:
+        yield
+    except ParameterError as error:
+        raise LifelongError(f"{key}.{error}") from None
 
 
 def _locate(role: Role, kind: Any, key: str, folder: Path) -> Component:

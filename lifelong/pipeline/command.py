@@ -9,7 +9,7 @@ from pathlib import Path
 import lifelong
 from lifelong.atomic import write_text
 from lifelong.errors import LifelongError
-from lifelong.pipeline.config_file import read_config
+from lifelong.pipeline.config_file import default_config, read_config
 from lifelong.pipeline.identity import PACKAGE
 
 WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parent
@@ -61,11 +61,6 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _config(given: str | None) -> Path:
-    here = Path("config.yaml")
-    return Path(given) if given else here if here.exists() else WORKFLOW / here
-
-
 def _run(words: list[str]) -> None:
     options = ["--snakefile", str(WORKFLOW / "Snakefile")]
     if words and not words[0].startswith("-"):
@@ -103,7 +98,8 @@ def _prune(options: argparse.Namespace) -> None:
     from lifelong.pipeline import cache
     from lifelong.pipeline.plan import make_plan
 
-    plan = make_plan(_config(options.config), options.output and {"output": options.output})
+    config = Path(options.config) if options.config else default_config(WORKFLOW)
+    plan = make_plan(config, options.output and {"output": options.output})
     sizes = {path: path.stat().st_size for path in cache.unused_files(plan)}
     for path, size in sizes.items():
         print(f"{cache.readable(size):>10}  {path}")

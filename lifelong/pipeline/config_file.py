@@ -12,6 +12,12 @@ from lifelong.errors import LifelongError
 MAX_BYTES = 5_000_000
 
 
+def default_config(workflow_folder: Path) -> Path:
+    """config.yaml in the working folder, or else the one beside the Snakefile."""
+    here = Path("config.yaml")
+    return here if here.exists() else workflow_folder / here
+
+
 def read_config(path: Path, overrides: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """The file as YAML 1.2, in which 1e-3 is a number and a duplicate key is an error."""
     try:

@@ -1,16 +1,14 @@
 """A valid config, with every kind looked up and every reference followed."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from lifelong.errors import LifelongError
-from lifelong.parameters import ParameterError
 from lifelong.pipeline import catalogue
-from lifelong.pipeline.catalogue import Role, resolve
+from lifelong.pipeline.catalogue import Role, resolve, under
 from lifelong.pipeline.component import Component
 from lifelong.pipeline.schema import (
     DEFAULT_ALGORITHMS,
@@ -74,7 +72,7 @@ class Experiment:
 
     def _dataset(self, role: Role, name: str, entry: Any, default: str, key: str) -> Dataset:
         component = resolve(role, entry, default, key, self.folder)
-        with _under(key):
+        with under(key):
             return Dataset(name, component, component.factory(**component.arguments))
 
     def _named_dataset(self, name: str, key: str) -> Dataset:
@@ -104,7 +102,7 @@ class Experiment:
         learner = resolve(catalogue.LEARNER, section.learner, "ogd", f"{key}.learner", self.folder)
         if learner.folder is None:
             loss = section.loss or ("logistic" if _classifies(data) else "square")
-            with _under(f"{key}.learner"):
+            with under(f"{key}.learner"):
                 learner.factory(1, 1, loss=loss, **learner.arguments)
         return Scenario(name, section, data, families, learner)
 
@@ -121,7 +119,7 @@ class Experiment:
             component = resolve(catalogue.METHOD, entry, name, where, self.folder)
             if component.folder is None:
                 context = {"n_agents": section.agents, "classification": _classifies(data)}
-                with _under(where):
+                with under(where):
                     component.factory(**context, **component.arguments)
             return component
 
@@ -159,14 +157,6 @@ def _ordered(components: dict[str, Component], kinds: tuple[str, ...]) -> dict[s
         return kinds.index(kind) if kind in kinds else len(kinds), name != kind, name
 
     return {name: components[name] for name in sorted(components, key=place)}
-
-
-@contextmanager
-def _under(key: str) -> Iterator[None]:
-    try:
-        yield
-    except ParameterError as error:
-        raise LifelongError(f"{key}.{error}") from None
 
 
 def _read_edges(path: Path, key: str) -> list[list[int]]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from lifelong.errors import LifelongError
 from lifelong.pipeline import resources
+from lifelong.pipeline.component import Component
 from lifelong.pipeline.config_file import read_config
 from lifelong.pipeline.experiment import Experiment, Scenario, Study
 from lifelong.pipeline.job import Job, file_digest
@@ -113,11 +114,8 @@ class _Publisher:
 
     def study(self, study: Study) -> tuple[Job, Job]:
         name = study.name
-        runs = [
-            self.planner.transfer(study, method, component, seed)
-            for method, component in [*study.methods.items(), *study.baselines.items()]
-            for seed in self.seeds
-        ]
+        compared = self.transfers(study, study.methods)
+        runs = compared + self.transfers(study, study.baselines)
         options = {
             **study.section.model_dump(include={"agents", "train_fraction"}),
             "dataset": runs[0].settings["dataset"],
@@ -130,10 +128,7 @@ class _Publisher:
         stems = [f"transfer/{name}"]
         if study.section.agents > 1:
             stems.append(f"transfer/{name}.traffic")
-            if any(
-                "consensus_rounds" in run.arguments
-                for run in runs[: -len(study.baselines) * len(self.seeds)]
-            ):
+            if any("consensus_rounds" in run.arguments for run in compared):
                 stems.append(f"transfer/{name}.consensus")
         looks = {"name": name, "dpi": self.looks.dpi}
         return data, self.publish("study_figures", [name], _pictures(*stems), [data], looks, needs)
@@ -148,18 +143,12 @@ class _Publisher:
             else:
                 study = point.studies[str(section.study)]
                 entries = study.methods
-                runs.append(
-                    [
-                        self.planner.transfer(study, method, component, seed)
-                        for method, component in entries.items()
-                        for seed in self.seeds
-                    ]
-                )
+                runs.append(self.transfers(study, entries))
+        subject = section.scenario or section.study
         if len(runs) > 1 and all(jobs == runs[0] for jobs in runs):
-            subject = section.scenario or section.study
             raise LifelongError(f"sweeps.{name}.over: these settings do not affect {subject!r}")
         options = {
-            "subject": section.scenario or section.study,
+            "subject": subject,
             "axes": list(axes.items()),
             "entries": [[n, self.planner.describe(entry)] for n, entry in entries.items()],
             "quantity": section.quantity if section.scenario else "score",
@@ -183,6 +172,14 @@ class _Publisher:
             self.planner.regret(scenario, job, algorithm, component)
             for algorithm, component in experiment.algorithms.items()
             for job in losses
+        ]
+
+    def transfers(self, study: Study, methods: Mapping[str, Component]) -> list[Job]:
+        """A study's runs of these methods, by method and then seed."""
+        return [
+            self.planner.transfer(study, name, component, seed)
+            for name, component in methods.items()
+            for seed in self.seeds
         ]
 
     def publish(

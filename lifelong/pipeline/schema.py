@@ -12,7 +12,6 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
-    ValidationInfo,
     field_validator,
     model_validator,
 )
@@ -66,7 +65,7 @@ class Section(BaseModel):
 
     @field_validator("*", mode="wrap")
     @classmethod
-    def _no_truth_as_number(cls, given: Any, validate: Any, info: ValidationInfo) -> Any:
+    def _no_truth_as_number(cls, given: Any, validate: Any) -> Any:
         value = validate(given)
         if isinstance(given, bool) and not isinstance(value, bool):
             raise ValueError(f"expected a number, found {str(given).lower()}")

@@ -12,6 +12,7 @@ from typing import Any
 from snakemake.io import ancient
 
 from lifelong.errors import LifelongError
+from lifelong.pipeline.config_file import default_config
 from lifelong.pipeline.identity import PACKAGE
 from lifelong.pipeline.job import Job
 from lifelong.pipeline.plan import make_plan
@@ -118,5 +119,4 @@ def _config_file(workflow: Any) -> Path:
     given = [Path(path) for path in workflow.overwrite_configfiles]
     if len(given) > 1:
         raise LifelongError("Give one --configfile; change single keys with --config.")
-    here = Path("config.yaml")
-    return given[0] if given else here if here.exists() else Path(workflow.basedir) / here
+    return given[0] if given else default_config(Path(workflow.basedir))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lifelong.report.result import Result
+from lifelong.report.result import Result, variant
 
 JUMPSTARTS = {
     "ella": 37.99,
@@ -25,8 +25,7 @@ def counterparts(study: Result) -> dict[str, str]:
         return {}
     found: dict[str, str] = {}
     for name, entry in sorted(study.entries.items(), key=lambda item: _rounds(item[1])):
-        kind = entry["kind"]
-        role = f"colla {entry['graph']}" if kind == "colla" else kind
+        role = variant(entry)
         faulty = entry.get("link_failure") or entry.get("awake", 1) != 1
         if role in JUMPSTARTS and entry.get("isolated", True) and not faulty:
             found.setdefault(role, name)

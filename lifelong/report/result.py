@@ -1,6 +1,7 @@
 """A result file, read one variable at a time."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,11 @@ class Result:
         """The settings of the algorithms or methods that are compared, by name and in order."""
         (key,) = self.settings.keys() & {"algorithms", "methods", "entries"}
         return dict(self.settings[key])
+
+
+def variant(entry: Mapping[str, Any]) -> str:
+    """An entry's kind, with CoLLA on each graph counted as a kind of its own."""
+    return f"colla {entry['graph']}" if entry["kind"] == "colla" else entry["kind"]
 
 
 def load_results(folder: Path, names: list[str]) -> list[Result]:

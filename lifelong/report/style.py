@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from lifelong.atomic import atomic
 from lifelong.report.intervals import Estimate
+from lifelong.report.result import variant
 
 Look = dict[str, Any]
 
@@ -51,10 +52,7 @@ matplotlib.rcParams.update(
 
 def looks(entries: Mapping[str, Mapping[str, Any]]) -> dict[str, Look]:
     """A built-in kind has one colour everywhere. Its further entries take colours left spare."""
-    kinds = {
-        name: f"colla {entry['graph']}" if entry["kind"] == "colla" else entry["kind"]
-        for name, entry in entries.items()
-    }
+    kinds = {name: variant(entry) for name, entry in entries.items()}
     taken = {PLACES.get(kind) for kind in kinds.values()}
     spare = [place for place in range(len(COLOURS)) if place not in taken]
     uses: Counter[int] = Counter()

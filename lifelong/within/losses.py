@@ -5,6 +5,7 @@ from typing import Any, Literal
 import numpy as np
 
 from lifelong.arrays import Floats
+from lifelong.logistic import logistic_loss, sigmoid
 
 Loss = Literal["square", "absolute", "logistic"]
 
@@ -12,12 +13,12 @@ Loss = Literal["square", "absolute", "logistic"]
 def loss_value(loss: Loss, prediction: Any, target: Any) -> Floats:
     """The loss, element by element."""
     if loss == "logistic":
-        return np.logaddexp(0, (1 - 2 * target) * prediction)
+        return logistic_loss(prediction, target)
     return np.square(prediction - target) if loss == "square" else np.abs(prediction - target)
 
 
 def loss_slope(loss: Loss, prediction: Any, target: Any) -> Floats:
     """The loss's derivative in the prediction."""
     if loss == "logistic":
-        return (1 + np.tanh(prediction / 2)) / 2 - target
+        return sigmoid(prediction) - target
     return 2 * (prediction - target) if loss == "square" else np.sign(prediction - target)

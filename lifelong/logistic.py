@@ -1,0 +1,13 @@
+"""The logistic model, for log odds of the label 1 and labels of 0 or 1."""
+
+import numpy as np
+
+from lifelong.arrays import Floats
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    return (1 + np.tanh(log_odds / 2)) / 2
+
+
+def logistic_loss(log_odds: Floats, labels: Floats) -> Floats:
+    return np.logaddexp(0, (1 - 2 * labels) * log_odds)
