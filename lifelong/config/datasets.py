@@ -33,6 +33,11 @@ class Dataset:
     source: Any
 
     @property
+    def is_described(self) -> bool:
+        """Whether its size and kind of target are known unread. If not, the size is a guess."""
+        return self.component.is_built_in and not self.component.files
+
+    @property
     def classifies(self) -> bool:
         """Whether it is known to have two classes. For a table, only reading it would tell."""
         return getattr(self.source, "classification", False)

@@ -82,7 +82,7 @@ def resolve_learning(
     models = [f.parameters["model"] for f in families if f.factory is text.Encoded]
     encoders = {model: resolve_encoder(model, where, folder) for model in models}
     learning, size = Learning(families, learner, loss, encoders), data.source.size()
-    if not data.component.files and size.tasks * learning.count(size.features) > MAX_LOSSES:
+    if data.is_described and size.tasks * learning.count(size.features) > MAX_LOSSES:
         raise LifelongError(f"{where}: tasks x representations may be at most {MAX_LOSSES:,}")
     return learning
 

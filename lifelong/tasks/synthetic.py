@@ -15,6 +15,7 @@ from lifelong.tasks.limits import MAX_FEATURES, MAX_TASK_VALUES, MAX_TASKS
 from lifelong.tasks.stream import Size, Stream, Tasks
 
 Rng = np.random.Generator
+DrawWeights = Callable[[Rng, int], Floats]  # from a task's own generator and its place
 TaskCount = Annotated[int, Interval(ge=1, le=MAX_TASKS)]
 Dimension = Annotated[int, Interval(ge=1, le=MAX_FEATURES)]
 
@@ -27,7 +28,8 @@ class Synthetic(ABC):
     Features are drawn in single precision, which halves their files; all arithmetic is double.
     """
 
-    tasks: TaskCount = 1000
+    tasks: DrawWeights = Callable[[Rng, int], Floats]  # from a task's own generator and its place
+TaskCount = 1000
     samples: Count = 10_000
     dimension: Dimension = 20
     noise: NonNegative = 0.1
@@ -56,7 +58,7 @@ class Synthetic(ABC):
             block = Tasks(features, np.empty(rows), sizes[start:stop], start)
             for task, (x, y) in enumerate(block, start):
                 rng = generator(seed, "task", task)
-                weights = draw_weights(rng)
+                weights = draw_weights(rng, task)
                 self._draw_features(rng, x)
                 signal = x.astype(float) @ weights + self.noise * rng.standard_normal(len(y))
                 y[:] = signal > 0 if self.classification else signal
@@ -72,7 +74,7 @@ class Synthetic(ABC):
         )
 
     @abstractmethod
-    def _weights(self, rng: Rng) -> Callable[[Rng], Floats]:
+    def _weights(self, rng: Rng) -> DrawWeights:
         """Draw what the tasks share, and return the way to draw one task's w."""
 
     def _draw_features(self, rng: Rng, x: np.ndarray) -> None:
@@ -98,14 +100,14 @@ class Linear(Synthetic):
         super().__post_init__()
         self._at_most("rank", "dimension")
 
-    def _weights(self, rng: Rng) -> Callable[[Rng], Floats]:
+    def _weights(self, rng: Rng) -> DrawWeights:
         basis, _ = np.linalg.qr(rng.standard_normal((self.dimension, self.rank or self.dimension)))
 
-        def draw(rng: Rng) -> Floats:
+        def draw(rng: Rng, task: int) -> Floats:
             return _unit(basis @ rng.standard_normal(basis.shape[1]))
 
-        shared = draw(rng)
-        return (lambda _: shared) if self.shared_weights else draw
+        shared = draw(rng, 0)
+        return (lambda *_: shared) if self.shared_weights else draw
 
     def _draw_features(self, rng: Rng, x: np.ndarray) -> None:
         super()._draw_features(rng, x)
@@ -116,7 +118,8 @@ class Linear(Synthetic):
 class Planted(Synthetic):
     """Gaussian features, and each w a Gaussian mix of `active` of a dictionary's unit `atoms`."""
 
-    tasks: TaskCount = 60
+    tasks: DrawWeights = Callable[[Rng, int], Floats]  # from a task's own generator and its place
+TaskCount = 60
     samples: Count = 24
     dimension: Dimension = 10
     noise: NonNegative = 0.3
@@ -127,9 +130,9 @@ class Planted(Synthetic):
         super().__post_init__()
         self._at_most("active", "atoms")
 
-    def _weights(self, rng: Rng) -> Callable[[Rng], Floats]:
+    def _weights(self, rng: Rng) -> DrawWeights:
         atoms = _unit(rng.standard_normal((self.atoms, self.dimension)))
-        return lambda rng: rng.standard_normal(self.active) @ rng.permutation(atoms)[: self.active]
+        return lambda rng, _: rng.standard_normal(self.active) @ rng.permutation(atoms)[: self.active]
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:
