@@ -80,8 +80,8 @@ def _shaped(shape: str, n_agents: int, seed: int) -> Graph:
 
 
 def _components(n_agents: int, edges: Ints) -> list[list[int]]:
-    import networkx  # slow to import
+    from scipy.sparse import coo_array, csgraph  # slow to import
 
-    graph = networkx.empty_graph(n_agents)
-    graph.add_edges_from(edges.tolist())
-    return sorted(sorted(part) for part in networkx.connected_components(graph))
+    adjacency = coo_array((np.ones(len(edges)), edges.T), shape=(n_agents, n_agents))
+    count, part_of_agent = csgraph.connected_components(adjacency, directed=False)
+    return [np.flatnonzero(part_of_agent == part).tolist() for part in range(count)]
