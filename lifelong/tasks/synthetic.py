@@ -28,8 +28,7 @@ class Synthetic(ABC):
     Features are drawn in single precision, which halves their files; all arithmetic is double.
     """
 
-    tasks: DrawWeights = Callable[[Rng, int], Floats]  # from a task's own generator and its place
-TaskCount = 1000
+    tasks: TaskCount = 1000
     samples: Count = 10_000
     dimension: Dimension = 20
     noise: NonNegative = 0.1
@@ -118,8 +117,7 @@ class Linear(Synthetic):
 class Planted(Synthetic):
     """Gaussian features, and each w a Gaussian mix of `active` of a dictionary's unit `atoms`."""
 
-    tasks: DrawWeights = Callable[[Rng, int], Floats]  # from a task's own generator and its place
-TaskCount = 60
+    tasks: TaskCount = 60
     samples: Count = 24
     dimension: Dimension = 10
     noise: NonNegative = 0.3
@@ -132,7 +130,9 @@ TaskCount = 60
 
     def _weights(self, rng: Rng) -> DrawWeights:
         atoms = _unit(rng.standard_normal((self.atoms, self.dimension)))
-        return lambda rng, _: rng.standard_normal(self.active) @ rng.permutation(atoms)[: self.active]
+        return lambda rng, _: (
+            rng.standard_normal(self.active) @ rng.permutation(atoms)[: self.active]
+        )
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:
