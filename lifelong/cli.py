@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 
 import lifelong
+from lifelong.atomic import WriteError
 from lifelong.commands import init, predict, prune, run
 from lifelong.errors import LifelongError
 
@@ -17,8 +18,12 @@ def main(words: Sequence[str] | None = None) -> None:
         else:
             options = _parser().parse_args(words)
             options.act(options)
+    except WriteError as error:
+        sys.exit(f"Error: {error} Name another file with --to.")
     except (LifelongError, OSError) as error:
         sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit("Interrupted.")
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -18,14 +18,14 @@ from pathlib import Path
 from typing import Any
 
 import lifelong
-from lifelong.atomic import writing
+from lifelong.atomic import WriteError, writing
 from lifelong.cache.digests import Snapshot
 from lifelong.cache.seals import read_seal, seal
 from lifelong.cache.stamps import write_stamp
 from lifelong.errors import LifelongError
 from lifelong.parameters import build
 from lifelong.pipeline.job import Job, from_json, map_leaves
-from lifelong.pipeline.logs import FAILED, FINISHED, STARTED, description_of
+from lifelong.pipeline.logs import ADVICE_ON_WRITING, FAILED, FINISHED, STARTED, description_of
 from lifelong.pipeline.provenance import Provenance, merged_versions
 
 THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
@@ -51,6 +51,9 @@ def set_environment() -> None:
     # With one thread for each library, results do not depend on the number of cores, and a job
     # uses no more than the threads that it starts itself.
     os.environ.update({f"{pool}_NUM_THREADS": "1" for pool in THREAD_POOLS})
+    os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
+    # pyarrow would start a thread on import, and a process with threads is not safe to fork.
+    os.environ["JE_ARROW_MALLOC_CONF"] = "background_thread:false"
     os.environ["MPLBACKEND"] = "agg"  # A notebook names a backend that only it can load.
     if node := os.environ.get("SLURMD_NODENAME"):  # numba's cache is not safe between machines.
         os.environ.setdefault("NUMBA_CACHE_DIR", str(Path.home() / ".cache/lifelong/numba" / node))
@@ -65,6 +68,8 @@ def work(log: Path, threads: int, report: Report = lambda share: None) -> str | 
             print(STARTED, flush=True)
         _execute(from_json(description_of(log).read_bytes()), threads, report)
         cause = None
+    except WriteError as error:
+        cause = f"{error} {ADVICE_ON_WRITING}"
     except LifelongError as error:
         cause = str(error)
     except Exception as error:  # It may come from a plug-in, so its traceback is kept in the log.

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from lifelong.errors import LifelongError
+from lifelong.parameters import declared
 from lifelong.text.hashed import HashedText
 from lifelong.text.pretrained import PretrainedEncoder
 
@@ -17,4 +19,9 @@ def text_encoder(settings: Mapping[str, Any]) -> TextEncoder:
     HashedText(dimension=8, unit='words')
     """
     parameters = dict(settings)
-    return KINDS[parameters.pop("kind")](**parameters)
+    kind = parameters.pop("kind")
+    if kind not in KINDS or parameters.keys() - declared(KINDS[kind]).keys():
+        raise LifelongError(
+            f"This version of lifelong has no text encoder {dict(settings)}. Upgrade lifelong."
+        )
+    return KINDS[kind](**parameters)

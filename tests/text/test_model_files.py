@@ -74,3 +74,9 @@ def test_without_the_extra_the_error_says_how_to_install_it(folder, monkeypatch)
     monkeypatch.setattr(model_files, "find_spec", lambda name: None)
     with pytest.raises(LifelongError, match=r"pip install 'lifelong\[text\]'"):
         PretrainedEncoder(model=str(folder)).settings()
+
+
+@pytest.mark.parametrize("settings", [{"kind": "later"}, {"kind": "hashed_text", "later": 1}])
+def test_an_encoder_of_a_later_release_asks_for_an_upgrade(settings):
+    with pytest.raises(LifelongError, match="Upgrade lifelong"):
+        text_encoder(settings)
