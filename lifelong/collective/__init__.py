@@ -9,6 +9,7 @@ from lifelong.collective.colla import CoLLA as CoLLA
 from lifelong.collective.ella import ELLA as ELLA
 from lifelong.collective.gomtl import GOMTL as GOMTL
 from lifelong.collective.hierarchical import Hierarchical as Hierarchical
+from lifelong.collective.links import Network as Network
 from lifelong.collective.mixed import Mixed as Mixed
 from lifelong.collective.offline_colla import OfflineCoLLA as OfflineCoLLA
 from lifelong.collective.pooled import Pooled as Pooled

@@ -10,38 +10,25 @@ two-block consensus ADMM. A silent link keeps its last m_ij, which makes it the 
 Iutzeler, Bianchi, Ciblat and Hachem (2013), and leaves the solution unchanged.
 """
 
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numba import njit
 
 from lifelong.arrays import Bools, Floats, Ints
 from lifelong.collective import positive
-from lifelong.collective.graphs import Graph
+from lifelong.collective.links import Faults as Faults  # older pickles look for it here
+from lifelong.collective.links import Network
 
 
-@dataclass(frozen=True)
-class Faults:
-    """Each link is down with probability `link_failure`, drawn afresh every `link_lifetime` rounds,
-    and each agent is awake in a round with probability `awake`."""
+class Consensus(Network):
+    """A network with the state of ADMM, which carries over from one problem to the next."""
 
-    link_failure: float = 0.0
-    link_lifetime: int = 1
-    awake: float = 1.0
-
-
-class Consensus:
-    """The network's state, which carries over from one problem to the next."""
-
-    def __init__(
-        self, graph: Graph, start: Floats, faults: Faults, rng: np.random.Generator
-    ) -> None:
-        self.graph, self.faults, self.rng = graph, faults, rng
-        self.estimates = np.tile(start, (graph.n_agents, 1))
-        self.numbers_sent = self._round = 0
+    def __init__(self, start: Floats, **links: Any) -> None:
+        super().__init__(**links)
+        self.estimates = np.tile(start, (self.graph.n_agents, 1))
         self._duals = np.zeros_like(self.estimates)
-        self._last_sums = np.tile(2 * start, (len(graph.edges), 1))
-        self._up = np.ones(len(graph.edges), dtype=bool)
+        self._last_sums = np.tile(2 * start, (len(self.graph.edges), 1))
         self._rho: Floats | None = None
 
     def set_problem(self, hessians: Floats, right_sides: Floats, shrinkage: float) -> None:
@@ -59,23 +46,18 @@ class Consensus:
         self._right_sides = right_sides
 
     def exchange(self, rounds: int) -> None:
-        faults, edges = self.faults, self.graph.edges
-        if not faults.link_failure and faults.awake == 1:
+        if self.reliability == 1:
             self._run(rounds, np.ones(self.graph.n_agents, dtype=bool), self._up)
             return
         for _ in range(rounds):
-            if self._round % faults.link_lifetime == 0:
-                self._up = self.rng.random(len(edges)) >= faults.link_failure
-            awake = self.rng.random(self.graph.n_agents) < faults.awake
-            self._run(1, awake, self._up & awake[edges[:, 0]] & awake[edges[:, 1]])
+            self._run(1, *self._next_round())
 
     def _run(self, rounds: int, awake: Bools, working: Bools) -> None:
         _rounds(
             rounds, awake, working, self.graph.edges, self._rho, self._inverses, self._right_sides,
             self.estimates, self._duals, self._last_sums,
         )  # fmt: skip
-        self._round += rounds
-        self.numbers_sent += 2 * rounds * int(np.count_nonzero(working)) * self.estimates.shape[1]
+        self._count(rounds, working, self.estimates.shape[1])
 
 
 @njit(cache=True)

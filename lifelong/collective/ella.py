@@ -29,6 +29,10 @@ class ELLA(OnlineDictionaryMethod):
     def _dictionary_count(cls, agents: int, parameters: Mapping[str, Any]) -> int:
         return agents if parameters.get("isolated", cls.isolated) else 1
 
+    @property
+    def agents_differ(self) -> bool:
+        return self.isolated
+
     def _start(self) -> None:
         self._hold(self.n_agents if self.isolated else 1)
         self._seen = np.zeros(len(self.dictionaries_))

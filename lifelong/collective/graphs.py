@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from lifelong.arrays import Floats, Ints
+from lifelong.arrays import Bools, Floats, Ints
 from lifelong.errors import listed
 from lifelong.parameters import ParameterError
 from lifelong.seeding import generator
@@ -38,9 +38,9 @@ class Graph:
             np.linalg.eigvalsh(degree - adjacency)[1] * np.linalg.eigvalsh(degree + adjacency)[-1]
         )
 
-    def metropolis(self) -> Floats:
-        """Weights with which repeated averaging among neighbours reaches the network's mean."""
-        weights = self._symmetric(1 / (1 + self.degrees[self.edges].max(axis=1)))
+    def metropolis(self, working: Bools | bool = True) -> Floats:
+        """Weights with which repeated averaging over the `working` links reaches the mean."""
+        weights = self._symmetric(working / (1 + self.degrees[self.edges].max(axis=1)))
         return weights + np.diag(1 - weights.sum(axis=1))
 
     def _symmetric(self, values: Any) -> Floats:

@@ -9,9 +9,7 @@ from annotated_types import Interval
 from lifelong.arrays import Floats
 from lifelong.collective.cost import Cost, StudySize
 from lifelong.collective.dictionary import DictionaryMethod
-from lifelong.collective.graphs import Topology, make_graph
-from lifelong.parameters import BelowOne, Count, UpToOne
-from lifelong.seeding import generator
+from lifelong.collective.links import NetworkedMethod
 
 if TYPE_CHECKING:
     from lifelong.collective.consensus import Consensus
@@ -20,18 +18,10 @@ Rounds = Annotated[int, Interval(ge=1, le=1_000_000)]
 
 
 @dataclass(eq=False, kw_only=True)
-class NetworkMethod(DictionaryMethod):
-    """Agents on a `graph` run `rounds` of consensus at a time, over links that may fail."""
+class NetworkMethod(NetworkedMethod, DictionaryMethod):
+    """Agents run `rounds` of consensus at a time."""
 
-    graph: Topology = "line"
     rounds: Rounds = 100
-    link_failure: BelowOne = 0.0
-    link_lifetime: Count = 1
-    awake: UpToOne = 1.0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._graph = make_graph(self.graph, self.n_agents, self.random_state)
 
     @classmethod
     def cost(cls, size: StudySize, parameters: Mapping[str, Any]) -> Cost:
@@ -43,7 +33,6 @@ class NetworkMethod(DictionaryMethod):
         return super().cost(size, parameters).plus(seconds, links * unknowns)
 
     def _connect(self, first: Floats) -> "Consensus":
-        from lifelong.collective.consensus import Consensus, Faults  # numba is slow to import
+        from lifelong.collective.consensus import Consensus  # numba is slow to import
 
-        faults = Faults(self.link_failure, self.link_lifetime, self.awake)
-        return Consensus(self._graph, first.ravel(), faults, generator(self.random_state, "links"))
+        return Consensus(first.ravel(), **self._links())

@@ -42,7 +42,7 @@ class OfflineCoLLA(NetworkMethod, OfflineMethod):
             for agent, tasks in enumerate(own_tasks):
                 codes = tasks.encode(revived(self.dictionaries_[agent], first), self.sparsity)
                 tasks.add_statistics(codes, a[agent], b[agent])
-            network.set_problem(*self._system(a, b, len(owned[0])), self.shrinkage)
+            network.set_problem(*self._system(a, b, max(map(len, owned))), self.shrinkage)
             network.exchange(self.rounds)
 
         self.numbers_sent_ = network.numbers_sent

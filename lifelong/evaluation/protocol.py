@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from lifelong.arrays import Floats, Ints
 from lifelong.collective.base import TransferMethod
+from lifelong.collective.inputs import rows_by_task
 from lifelong.errors import LifelongError
 from lifelong.logistic import logit, sigmoid
+from lifelong.parameters import declared
 
 Training = Sequence[tuple[Floats, Floats]]
 """Each task's features and targets."""
@@ -27,9 +31,11 @@ def answers_any_task(method: type) -> bool:
     return getattr(method, "decision_function", None) is TransferMethod.decision_function
 
 
-def teach(model: Any, training: Training, order: Ints, n_agents: int) -> None:
-    """Fit the tasks in `order`."""
-    for _ in _steps(model, training, order, n_agents):
+def teach(
+    model: Any, training: Training, order: Ints, n_agents: int, owners: Ints | None = None
+) -> None:
+    """Fit the tasks in `order`. `owners` has each task's agent, or else they are dealt in turn."""
+    for _ in _steps(model, training, order, n_agents, owners):
         pass
 
 
@@ -40,6 +46,7 @@ def learn_in_steps(
     n_agents: int,
     order: Ints | None = None,
     classification: bool = False,
+    owners: Ints | None = None,
 ) -> list[Floats]:
     """Fit the tasks in `order`, and answer each one's queries just after its step.
 
@@ -48,14 +55,34 @@ def learn_in_steps(
     order = np.arange(len(training)) if order is None else order
     answers = {
         task: answer(model, queries[task], task, classification)
-        for tasks in _steps(model, training, order, n_agents)
+        for tasks in _steps(model, training, order, n_agents, owners)
         for task in tasks
     }
-    learned = order.tolist()
-    return [
-        answers[task] if task in answers else answer_new_task(model, x, learned, classification)
-        for task, x in enumerate(queries)
-    ]
+    return _with_new_tasks(answers, model, queries, order, classification, owners)
+
+
+def answer_all(
+    model: Any,
+    queries: Sequence[Floats],
+    learned: Ints,
+    classification: bool,
+    owners: Ints | None = None,
+) -> list[Floats]:
+    """The answers for every task, from a model that has `learned` some of them."""
+    answers = {t: answer(model, queries[t], t, classification) for t in learned.tolist()}
+    return _with_new_tasks(answers, model, queries, learned, classification, owners)
+
+
+def step_of_task(owners: Ints) -> Ints:
+    """In each step, every agent that has a task left learns its next one.
+
+    >>> step_of_task(np.array([1, 1, 0, 1, 0]))
+    array([0, 1, 0, 2, 1])
+    """
+    steps = np.empty_like(owners)
+    for tasks in rows_by_task(owners).values():
+        steps[tasks] = np.arange(len(tasks))
+    return steps
 
 
 def answer(model: Any, x: Floats, task: int | Ints, classification: bool = False) -> Floats:
@@ -78,16 +105,30 @@ def answer(model: Any, x: Floats, task: int | Ints, classification: bool = False
     return values
 
 
-def answer_new_task(model: Any, x: Floats, learned: Sequence[int], classification: bool) -> Floats:
-    """The population's prediction. A user's method need only know the tasks that it has learned,
-    so there it is the mean of the predictions for those."""
-    if answers_any_task(type(model)):
+def answer_new_task(
+    model: Any, x: Floats, learned: Sequence[int], classification: bool, peers: Sequence[int] = ()
+) -> Floats:
+    """The population's prediction, or else the mean of the predictions for any `peers`. A user's
+    method need only know the tasks that it has `learned`, so those stand in for the population."""
+    if answers_any_task(type(model)) and not peers:
         return answer(model, x, NEW_TASK, classification)
-    sample = learned[:: -(-len(learned) // POPULATION_SAMPLE)]
+    known = peers or learned
+    sample = known[:: -(-len(known) // POPULATION_SAMPLE)]
     answers = (answer(model, x, task, classification) for task in sample)
     if classification and _gives_log_odds(model):
         return logit(reduce(np.add, map(sigmoid, answers)) / len(sample))
     return reduce(np.add, answers) / len(sample)
+
+
+def answer_for_agents(
+    answers: Floats, model: Any, x: Floats, agents: Ints, owners: Ints, classification: bool
+) -> None:
+    """Mend the `answers` for rows of new tasks whose `agents` are known. Other rows have -1."""
+    learned = np.arange(len(owners))
+    peers = _peers(model, learned, owners)
+    for agent, rows in rows_by_task(agents).items():
+        if agent in peers:
+            answers[rows] = answer_new_task(model, x[rows], (), classification, peers[agent])
 
 
 def as_log_odds(model: Any, answers: Floats) -> Floats:
@@ -100,14 +141,50 @@ def _gives_log_odds(model: Any) -> bool:
     return hasattr(model, "decision_function") or hasattr(model, "predict_proba")
 
 
-def _steps(model: Any, training: Training, order: Ints, n_agents: int) -> Iterator[list[int]]:
-    """Give each agent a task, end the step, and yield those tasks, until none is left."""
-    step = len(order) if getattr(model, "offline", False) else n_agents
-    for first in range(0, len(order), step):
-        tasks = order[first : first + step].tolist()
-        for task in tasks:
+def _peers(model: Any, learned: Ints, owners: Ints | None) -> dict[int, list[int]]:
+    """Each agent's tasks. Where a method's `agents_differ`, a new task starts from its agent's."""
+    if owners is None or not getattr(model, "agents_differ", False):
+        return {}
+    return {agent: learned[k].tolist() for agent, k in rows_by_task(owners[learned]).items()}
+
+
+def _with_new_tasks(
+    answers: dict[int, Floats],
+    model: Any,
+    queries: Sequence[Floats],
+    learned: Ints,
+    classification: bool,
+    owners: Ints | None,
+) -> list[Floats]:
+    peers, known = _peers(model, learned, owners), learned.tolist()
+    for task, x in enumerate(queries):
+        if task not in answers:
+            own = () if owners is None else peers.get(owners[task], ())
+            answers[task] = answer_new_task(model, x, known, classification, own)
+    return [answers[task] for task in range(len(queries))]
+
+
+def _steps(
+    model: Any, training: Training, order: Ints, n_agents: int, owners: Ints | None
+) -> Iterator[list[int]]:
+    """Give each agent its next task, end the step, and yield those tasks, until none is left."""
+    if owners is None:
+        steps, agents = np.divmod(np.arange(len(order)), n_agents)
+    elif len(training) > len(owners):
+        raise LifelongError(
+            "This model's tasks belong to agents, and it cannot tell who owns a new one. Add the "
+            "new task's rows to the table, and run the study again."
+        )
+    else:
+        steps, agents = step_of_task(owners[order]), owners[order]
+    is_told = "agent" in declared(type(model).partial_fit)
+    turns = np.column_stack([steps * (not getattr(model, "offline", False)), order, agents])
+    for _, step in groupby(sorted(turns.tolist(), key=itemgetter(0)), itemgetter(0)):
+        tasks = []
+        for _, task, agent in step:
+            tasks.append(task)
             x, y = training[task]
-            model.partial_fit(x.copy(), y.copy(), task)
+            model.partial_fit(x.copy(), y.copy(), task, **({"agent": agent} if is_told else {}))
         if hasattr(model, "end_step"):
             model.end_step()
         yield tasks

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from lifelong import LifelongError
-from lifelong.collective import CoLLA, Hierarchical
-from lifelong.collective.consensus import Consensus, Faults
+from lifelong.collective import CoLLA, Hierarchical, Network
+from lifelong.collective.consensus import Consensus
 from lifelong.collective.graphs import make_graph
+from lifelong.collective.links import Faults
 from lifelong.tasks.synthetic import Planted
 
 GRAPHS = ["line", "star", "complete", "random", [(0, 3), (3, 1), (1, 2), (2, 4), (5, 4), (0, 5)]]
@@ -18,15 +19,45 @@ def test_consensus_reaches_the_centralised_solution(graph, faults):
     rng = np.random.default_rng(0)
     factors, right_sides = rng.standard_normal((6, 4, 2)), rng.standard_normal((6, 4))
     hessians = factors @ factors.swapaxes(1, 2) + 0.5 * np.eye(4)
-    network = Consensus(make_graph(graph, 6, 0), np.ones(4), faults, rng)
+    network = Consensus(np.ones(4), n_agents=6, graph=graph, **vars(faults))
     network.set_problem(hessians, right_sides, 0.5)
     network.exchange(3000)
     central = np.linalg.solve(hessians.sum(axis=0), right_sides.sum(axis=0))
     np.testing.assert_allclose(network.estimates, np.tile(central, (6, 1)), atol=1e-8)
 
 
+@pytest.mark.parametrize("faults", FAULTS)
+def test_averaging_keeps_the_mean_and_reaches_it(faults):
+    values = np.random.default_rng(0).standard_normal((6, 2, 3))
+    network, mean = Network(6, "star", **vars(faults)), values.mean(axis=0)
+    np.testing.assert_allclose(network.average(values, 2).mean(axis=0), mean)
+    np.testing.assert_allclose(network.average(values, 1000), [mean] * 6, atol=1e-9)
+
+
+@pytest.mark.parametrize("faults", FAULTS)
+def test_messages_averaging_and_consensus_meet_the_same_failures(faults):
+    links = {"n_agents": 6, "graph": "random", "random_state": 3, **vars(faults)}
+    sending, averaging, admm = Network(**links), Network(**links), Consensus(np.ones(2), **links)
+    messages = np.arange(12.0).reshape(6, 2)
+    heard = [inbox for _ in range(50) for inbox in sending.send(messages)]
+    averaging.average(messages, 50)
+    admm.set_problem(np.tile(np.eye(2), (6, 1, 1)), messages, 1)
+    admm.numbers_sent = 0
+    admm.exchange(50)
+    assert sending.numbers_sent == 2 * sum(map(len, heard))
+    assert sending.numbers_sent == averaging.numbers_sent == admm.numbers_sent
+    assert all((got == messages[sender]).all() for box in heard for sender, got in box.items())
+
+
+def test_a_network_refuses_bad_settings_and_missing_messages():
+    with pytest.raises(LifelongError, match="link_failure: must be at least 0 and below 1"):
+        Network(3, link_failure=1)
+    with pytest.raises(LifelongError, match="each of 3 agents, and found 2"):
+        Network(3).send([1, 2])
+
+
 def two_agents(faults):
-    network = Consensus(make_graph("line", 2, 0), np.zeros(1), faults, np.random.default_rng(0))
+    network = Consensus(np.zeros(1), n_agents=2, **vars(faults))
     network.set_problem(np.full((2, 1, 1), 50.0), np.array([[0.0], [100.0]]), 1e-4)
     return network
 
