@@ -27,7 +27,7 @@ lint: .venv/ready
 benchmarks: .venv/text
 	$(INSTALL) --editable '.[benchmarks]'
 	for name in kernel scaling workflow draws forecasts loading encoding large_model large_tables \
-			peers interval_coverage init_guesses; do $(BIN)/python benchmarks/$$name.py || exit; done
+			peers interval_coverage init_guesses learned_prior; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 .venv/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

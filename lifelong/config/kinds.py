@@ -74,6 +74,11 @@ def resolve(
     )
 
 
+def factory_of(role: Role, entry: Mapping[str, Any], default: str, key: str, folder: Path) -> Any:
+    """The class or function that an entry names. Its other keys are not checked."""
+    return _locate(role, _with_kind(role, entry).get("kind", default), key, folder).factory
+
+
 def in_order(components: Mapping[str, Component], kinds: Sequence[str]) -> dict[str, Component]:
     """Entries in the order of their kinds, so that reordering a config changes no result."""
 

@@ -71,6 +71,10 @@ class PlannedJobs:
 
         return paths
 
+    def argument(self, rule: str, name: str) -> Callable[[Any], Any]:
+        """For `params`: one of a job's arguments, such as the caption of a figure."""
+        return lambda wildcards: self._job(rule, wildcards).arguments.get(name)
+
     def threads(self, rule: str) -> Callable[[Any], int]:
         return lambda wildcards: self._job(rule, wildcards).needs.threads
 

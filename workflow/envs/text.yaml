@@ -9,7 +9,7 @@ dependencies:
   - pandas>=3.0
   - pooch>=1.8
   - pyarrow>=17
-  - python-calamine>=0.3
+  - python-calamine>=0.4
   - python-xxhash>=3.5
   - pytorch-cpu
   - pip
