@@ -94,6 +94,11 @@ class Encoder:
         return [name for encoding in self.encodings for name in encoding.feature_names]
 
     @property
+    def feature_columns(self) -> list[str]:
+        """The column that each feature comes from."""
+        return [encoding.name for encoding in self.encodings for _ in encoding.feature_names]
+
+    @property
     def label_groups(self) -> list[list[int]]:
         """For each column of labels, the places of its indicators among the features."""
         groups, start = [], 0

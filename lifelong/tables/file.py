@@ -16,6 +16,7 @@ PARQUET = (".parquet", ".pq")
 COMPRESSED = (".gz", ".bz2", ".xz", ".zip")
 SEPARATORS = "\t;|,"  # a tie goes to the first, since the comma is also a decimal mark
 HEAD_ROWS = 200  # these show the separator, and the header is among them
+ROLES = ("task_column", "target", "time_column", "text_column", "agent_column", "exposure_column")
 
 
 @dataclass(kw_only=True)
@@ -89,11 +90,24 @@ class GroupedFile(TableFile):
     target: str
     time_column: str | None = None
     text_column: str | None = None
+    agent_column: str | None = None
+    exposure_column: str | None = None
+    likelihood: Literal["normal", "bernoulli", "poisson", "lognormal"] | None = None
     features: list[str] | None = None
     categorical: list[str] = field(default_factory=list)
     bad_rows: Literal["error", "drop", "fill"] = "error"
 
-    column_keys = ("task_column", "target", "time_column", "text_column", "features", "categorical")
+    column_keys = (*ROLES, "features", "categorical")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_exposure(self.exposure_column, self.likelihood)
+
+
+def check_exposure(exposure_column: str | int | None, likelihood: str | None) -> None:
+    if exposure_column is not None and likelihood != "poisson":
+        problem = "is for counts. Set `likelihood` to poisson, or leave the exposure out"
+        raise ParameterError("exposure_column", problem)
 
 
 @dataclass(kw_only=True)
@@ -112,6 +126,8 @@ class ForecastFile(TableFile):
 
     target: str
     time_column: str | None = None
+    series_column: str | None = None
+    cutoff_column: str | None = None
     columns: list[str] | None = None
 
-    column_keys = ("target", "time_column", "columns")
+    column_keys = ("target", "time_column", "series_column", "cutoff_column", "columns")

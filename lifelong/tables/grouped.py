@@ -8,7 +8,8 @@ import pandas as pd
 
 from lifelong.arrays import Bools, Floats, Ints
 from lifelong.errors import LifelongError
-from lifelong.tables.columns import Column, read_labels, read_time
+from lifelong.tables.agents import agent_of_each_task
+from lifelong.tables.columns import Column, read_as, read_labels, read_time
 from lifelong.tables.encoder import Encoder, describe_gaps, read_feature, what_is_wrong
 from lifelong.tables.features import describe_features, usable_features
 from lifelong.tables.file import GroupedFile
@@ -33,6 +34,10 @@ class GroupedRows:
     times: Floats | None
     texts: list[str]
     text_of_row: Ints | None
+    likelihood: str
+    exposure: Floats | None
+    agent_of_task: Ints | None
+    agent_names: list[str]
 
 
 @dataclass(frozen=True)
@@ -43,12 +48,17 @@ class _Roles:
     target: Column
     time: Column | None
     text: Column | None
+    agent: Column | None
+    exposure: Column | None
     features: list[Column]
 
     def rows(self, kept: Bools) -> "_Roles":
-        time, text = (column and column.rows(kept) for column in (self.time, self.text))
+        others = (self.time, self.text, self.agent, self.exposure)
+        time, text, agent, exposure = (column and column.rows(kept) for column in others)
         features = [column.rows(kept) for column in self.features]
-        return _Roles(self.task.rows(kept), self.target.rows(kept), time, text, features)
+        return _Roles(
+            self.task.rows(kept), self.target.rows(kept), time, text, agent, exposure, features
+        )
 
 
 def read_grouped(file: GroupedFile, sheet: Sheet | None = None) -> GroupedRows:
@@ -61,7 +71,12 @@ def read_grouped(file: GroupedFile, sheet: Sheet | None = None) -> GroupedRows:
     if not kept.all():
         sheet = sheet.rows(kept)
     note_lookalikes(sheet, roles.task.labels)
-    targets, classes = encode_target(sheet, roles.target)
+    targets, classes = encode_target(sheet, roles.target, file.likelihood)
+    task_of_row, agents = roles.task.values.astype(np.int64), None
+    if agent := roles.agent:
+        agents = agent_of_each_task(sheet, agent.name, agent.values.astype(np.int64), task_of_row)
+    if exposure := roles.exposure:
+        sheet.refuse(exposure.values <= 0, exposure.name, "is not positive, as an exposure must be")
     encoder = Encoder.of_columns(sheet, roles.features, fill=file.bad_rows == "fill")
     sheet.notes += describe_features(encoder, roles.features)
     sheet.notes += [describe_gaps(sheet, c) for c in roles.features if c.missing.any()]
@@ -75,15 +90,21 @@ def read_grouped(file: GroupedFile, sheet: Sheet | None = None) -> GroupedRows:
             time_column=roles.time.name if roles.time else None,
             text_column=roles.text.name if roles.text else None,
             encoder=encoder.to_json(),
+            exposure_column=exposure.name if exposure else None,
+            agent_column=agent.name if agent else None,
         ),
         encoder=encoder,
         features=encoder.encode(roles.features, len(sheet)),
         targets=targets,
-        task_of_row=roles.task.values.astype(np.int64),
+        task_of_row=task_of_row,
         task_names=roles.task.labels,
         times=roles.time.values if roles.time else None,
         texts=texts,
         text_of_row=text_of_row,
+        likelihood=file.likelihood or ("bernoulli" if classes else "normal"),
+        exposure=exposure.values if exposure else None,
+        agent_of_task=agents,
+        agent_names=agent.labels if agent else [],
     )
 
 
@@ -91,9 +112,11 @@ def _read_roles(file: GroupedFile, sheet: Sheet) -> _Roles:
     task, target = sheet.find(file.task_column, "task_column"), sheet.find(file.target, "target")
     time = file.time_column and sheet.find(file.time_column, "time_column")
     text = file.text_column and sheet.find(file.text_column, "text_column")
+    agent = file.agent_column and sheet.find(file.agent_column, "agent_column")
+    exposure = file.exposure_column and sheet.find(file.exposure_column, "exposure_column")
     categorical = [sheet.find(name, "categorical") for name in file.categorical]
     listed = [sheet.find(name, "features") for name in file.features or []]
-    named = [task, target, *filter(None, [text]), *listed]
+    named = [task, target, *filter(None, [text, agent, exposure]), *listed]
     if time and time not in listed:
         named.append(time)
     if repeated := [name for name in dict.fromkeys(named) if named.count(name) > 1]:
@@ -104,7 +127,7 @@ def _read_roles(file: GroupedFile, sheet: Sheet) -> _Roles:
 
     times = read_time(sheet, time) if time else None
     if file.features is None:
-        others = [name for name in sheet.names if name not in (task, target, text)]
+        others = [name for name in sheet.names if name not in (task, target, text, agent, exposure)]
         features = usable_features(sheet, others, categorical, times)
     else:
         features = [read_feature(sheet, name, categorical, time) for name in listed]
@@ -123,6 +146,8 @@ def _read_roles(file: GroupedFile, sheet: Sheet) -> _Roles:
         read_target_column(sheet, target, target in categorical),
         times,
         _read_texts(sheet, text, allow_empty=file.bad_rows == "fill") if text else None,
+        read_task_column(sheet, agent) if agent else None,
+        read_as(sheet, exposure, "number") if exposure else None,
         features,
     )
 
@@ -142,7 +167,11 @@ def _kept_rows(file: GroupedFile, sheet: Sheet, roles: _Roles) -> Bools:
     is_data = ~subtotal_rows(roles.task)
     if not is_data.all():
         sheet.notes.append(f"Left out subtotals: row {sheet.row_numbers(~is_data)}.")
-    essential = [column for column in (roles.task, roles.target, roles.time) if column]
+    essential = [
+        column
+        for column in (roles.task, roles.target, roles.time, roles.agent, roles.exposure)
+        if column
+    ]
     optional = [column for column in (roles.text, *roles.features) if column]
     needed = essential if file.bad_rows == "fill" else essential + optional
     gaps = {c.name: rows for c in needed if (rows := c.missing & is_data).any()}

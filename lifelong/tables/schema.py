@@ -14,6 +14,8 @@ class Schema:
     time_column: str | None
     text_column: str | None
     encoder: str  # the fitted `Encoder`, as JSON
+    exposure_column: str | None = None
+    agent_column: str | None = None
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

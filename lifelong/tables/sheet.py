@@ -110,6 +110,12 @@ class Sheet:
         row = self.cells.index[position]
         return LifelongError(f"{self.source}, row {row}, column {column!r}: {found} {problem}")
 
+    def refuse(self, rows: Bools, column: str, problem: str, remedy: str = "Mend them.") -> None:
+        """Raise an error about the first of these rows, if there are any."""
+        if rows.any():
+            problem = f"{problem}; {rows.sum():,} row(s) have such a cell. {remedy}"
+            raise self.error(rows.argmax(), column, problem)
+
 
 def as_text(value: Any) -> str:
     """A typed cell as a CSV file would spell it.

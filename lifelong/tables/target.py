@@ -28,11 +28,15 @@ def read_target_column(sheet: Sheet, name: str, categorical: bool = False) -> Co
     return Column(name, "number", numbers)
 
 
-def encode_target(sheet: Sheet, column: Column) -> tuple[Floats, list[str]]:
+def encode_target(sheet: Sheet, column: Column, likelihood: str | None) -> tuple[Floats, list[str]]:
     """Of two values, the larger number or the later word is class 1."""
     values = column.values
     if len(column.labels) > 2:
         raise _too_many_classes(sheet, column)
+    if column.labels and likelihood not in (None, "bernoulli"):
+        raise sheet.error(
+            0, column.name, f"is not a number, which `likelihood: {likelihood}` needs."
+        )
     if column.labels:
         values = np.argsort([folded(label) for label in column.labels])[values.astype(int)]
     low, high = values.min(), values.max()
@@ -41,7 +45,14 @@ def encode_target(sheet: Sheet, column: Column) -> tuple[Floats, list[str]]:
             f"{sheet.source}: the target {column.name!r} is {sheet.cell(0, column.name)} in every "
             "row, so there is nothing to learn."
         )
-    if low == high or ((values != low) & (values != high)).any():
+    has_two = low < high and ((values == low) | (values == high)).all()
+    if likelihood == "bernoulli" and not has_two:
+        raise LifelongError(
+            f"{sheet.source}: `likelihood: bernoulli` needs a target of two values, and "
+            f"{column.name!r} has {len(pd.unique(values)):,}. Leave `likelihood` out."
+        )
+    if not has_two or likelihood not in (None, "bernoulli"):
+        check_range(sheet, column.name, values, likelihood)
         return values.astype(float, copy=False), []
     classes = [sheet.cell(int(row), column.name) for row in (values.argmin(), values.argmax())]
     sheet.notes.append(
@@ -49,6 +60,13 @@ def encode_target(sheet: Sheet, column: Column) -> tuple[Floats, list[str]]:
         f"{classes[1]!r} is the positive class."
     )
     return (values == high).astype(float), classes
+
+
+def check_range(sheet: Sheet, name: str, targets: Floats, likelihood: str | None) -> None:
+    if likelihood == "poisson":
+        sheet.refuse(targets < 0, name, "is negative, and `likelihood: poisson` is for counts")
+    if likelihood == "lognormal":
+        sheet.refuse(targets <= 0, name, "is not positive, as `likelihood: lognormal` needs")
 
 
 def _classes(sheet: Sheet, name: str) -> Column:

@@ -16,7 +16,19 @@ from lifelong import netcdf
 from lifelong.tables.schema import Schema
 from lifelong.tasks.stream import Stream, Tasks
 
-FLAGS = ("classification", "standardize", "intercept", "ordered", "incomplete")
+FLAGS = ("standardize", "intercept", "ordered", "incomplete")
+OPTIONAL = {
+    "times": ("time", "sample"),
+    "text_of_row": ("text_of_row", "sample"),
+    "exposure": ("exposure", "sample"),
+    "row_in_table": ("row_in_table", "sample"),
+    "agent_of_task": ("agent_of_task", "task"),
+    "texts": ("texts", "text"),
+    "agent_names": ("agent_name", "agent"),
+    "feature_columns": ("feature_column", "feature"),
+    "coded": ("coded", "coded_feature"),
+}
+"""The fields that only some streams have, each with its variable and that variable's dimension."""
 
 
 def write_tasks(
@@ -26,7 +38,8 @@ def write_tasks(
     progress: Callable[[list[Any]], Iterable[Any]] = iter,
 ) -> None:
     flags = {flag: int(getattr(stream, flag)) for flag in FLAGS}
-    described = {"notes": json.dumps(stream.notes)}
+    flags["classification"] = int(stream.likelihood == "bernoulli")  # all that earlier files have
+    described = {"likelihood": stream.likelihood, "notes": json.dumps(stream.notes)}
     if stream.schema:
         described["schema"] = stream.schema.to_json()
     with netcdf.create(path, {**attributes, **flags, **described}) as file:
@@ -41,13 +54,9 @@ def write_tasks(
         )
         file["row_size"].sample_dimension = "sample"
         file.createDimension("sample", int(stream.sizes.sum()))
-        if stream.times is not None:
-            netcdf.put(file, {"time": ("sample", stream.times)})
-        if stream.text_of_row is not None:
-            texts = np.array(stream.texts, dtype=object)
-            netcdf.put(
-                file, {"texts": ("text", texts), "text_of_row": ("sample", stream.text_of_row)}
-            )
+        for name, (variable, dimension) in OPTIONAL.items():
+            if (values := getattr(stream, name)) is not None and len(values):
+                netcdf.put(file, {variable: (dimension, values)})
         x = file.createVariable(
             "x", "f4" if stream.single_precision else "f8", ("sample", "feature")
         )
@@ -71,20 +80,21 @@ def open_tasks(path: Path, *, as_stored: bool = False) -> Iterator[Stream]:
             features = file["x"][rows] if as_stored else file["x"][rows].astype(float, copy=False)
             return Tasks(features, file["y"][rows], sizes[start:stop], start)
 
+        fields: dict[str, Any] = {flag: bool(getattr(file, flag, False)) for flag in FLAGS}
+        for name, (variable, dimension) in OPTIONAL.items():
+            if variable in file.variables:
+                values = file[variable][:]
+                fields[name] = values if dimension in ("sample", "task") else values.tolist()
         yield Stream(
             names=list(file["task_name"][:]),
             sizes=sizes,
             feature_names=list(file["feature"][:]),
             read=read,
-            classification=bool(file.classification),
-            standardize=bool(file.standardize),
-            intercept=bool(file.intercept),
+            likelihood=getattr(
+                file, "likelihood", "bernoulli" if file.classification else "normal"
+            ),
             single_precision=file["x"].dtype == "f4",
-            ordered=bool(getattr(file, "ordered", False)),  # format 1 lacks these two
-            incomplete=bool(getattr(file, "incomplete", False)),
             notes=json.loads(file.notes),
-            times=file["time"][:] if "time" in file.variables else None,
-            texts=list(file["texts"][:]) if "texts" in file.variables else [],
-            text_of_row=file["text_of_row"][:] if "texts" in file.variables else None,
             schema=Schema.from_json(file.schema) if "schema" in file.ncattrs() else None,
+            **fields,
         )

@@ -61,7 +61,7 @@ class Intents(Recorded):
             task_of_row=rows // (2 * self.texts_per_intent),
             names=[" or ".join(pair) for pair in pairs],
             feature_names=[],
-            classification=True,
+            likelihood="bernoulli",
             notes=[CREDIT],
             texts=texts.tolist(),
             text_of_row=text_of_row,

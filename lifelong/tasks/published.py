@@ -60,7 +60,7 @@ class Published(Recorded, ABC):
             np.repeat(np.arange(len(targets)), [len(y) for y in targets]),
             names=[str(task + 1) for task in range(len(targets))],
             feature_names=self.feature_names,
-            classification=self.classification,
+            likelihood="bernoulli" if self.classification else "normal",
             notes=[],
         )
         return self._stream(data, seed)

@@ -15,6 +15,7 @@ from lifelong.tables.schema import Schema
 BLOCK_VALUES = 2**23
 BLOCK_TASKS = 1024
 BLOCK_MULTIPLE = 16  # of tasks, so that the kernel's vector lanes are full
+FOR_EACH_ROW = ("times", "text_of_row", "exposure", "row_in_table")
 
 
 @dataclass(frozen=True)
@@ -54,16 +55,17 @@ class Stream:
     """Tasks in order, as their source gives them: unscaled and without an intercept column.
 
     `read(start, stop)` returns those tasks. `standardize` and `intercept` say what their consumer
-    should do, because a transfer study may scale by its training rows only. A classification's
-    targets are 0 and 1. `times` and `text_of_row` have one value for each row, with the tasks' rows
-    end to end. `texts` are the distinct texts, in an order that does not depend on the seed.
-    A user's table also gives its `schema`.
+    should do, because a transfer study may scale by its training rows only. Under the `bernoulli`
+    likelihood the targets are 0 and 1. The fields in `FOR_EACH_ROW` have one value for each row,
+    with the tasks' rows end to end. `texts` are the distinct texts, in an order that does not
+    depend on the seed. A user's table also gives its `schema`.
     """
 
     names: list[str]
     sizes: Ints
     feature_names: list[str]
     read: Callable[[int, int], Tasks]
+    likelihood: str = "normal"
     classification: bool = False
     standardize: bool = False
     intercept: bool = False
@@ -75,6 +77,16 @@ class Stream:
     ordered: bool = False  # whether each task's rows are in a real order, and not shuffled
     incomplete: bool = False  # whether some features are NaN, for the scaling to fill
     schema: Schema | None = None
+    exposure: Floats | None = None  # to which the mean of a count is proportional
+    row_in_table: Ints | None = None  # as a spreadsheet numbers it
+    agent_of_task: Ints | None = None  # places among the `agent_names`
+    agent_names: list[str] = field(default_factory=list)
+    feature_columns: Sequence[str] = ()  # the column of a table that each feature came from
+    coded: Sequence[int] = ()  # the places of features that hold the code of one of many labels
+
+    def __post_init__(self) -> None:
+        if self.classification or self.likelihood == "bernoulli":
+            vars(self).update(likelihood="bernoulli", classification=True)
 
     def spans(self) -> list[tuple[int, int]]:
         """Ranges of tasks that take bounded memory, unless one task alone is larger."""
@@ -117,11 +129,15 @@ class Rows(NamedTuple):
     task_of_row: Ints
     names: list[str]
     feature_names: list[str]
-    classification: bool
+    likelihood: str
     notes: list[str]
     times: Floats | None = None
     texts: Sequence[str] = ()
     text_of_row: Ints | None = None
+    exposure: Floats | None = None
+    row_in_table: Ints | None = None
+    agent_of_task: Ints | None = None
+    agent_names: Sequence[str] = ()
 
 
 @dataclass(kw_only=True)
@@ -155,19 +171,21 @@ class Recorded:
             features = data.features.take(chosen, axis=0)  # faster than indexing
             return Tasks(features, data.targets[chosen], sizes[start:stop], start)
 
+        by_row = {name: getattr(data, name) for name in FOR_EACH_ROW}
         return Stream(
             names=[data.names[task] for task in tasks],
             sizes=sizes,
             feature_names=data.feature_names,
             read=read,
-            classification=data.classification,
+            likelihood=data.likelihood,
             standardize=self.standardize,
             intercept=self.intercept,
             notes=data.notes,
             ordered=data.times is not None or not self.shuffle,
-            times=None if data.times is None else data.times[rows],
             texts=list(data.texts),
-            text_of_row=None if data.text_of_row is None else data.text_of_row[rows],
+            agent_of_task=None if data.agent_of_task is None else data.agent_of_task[tasks],
+            agent_names=list(data.agent_names),
+            **{name: values[rows] for name, values in by_row.items() if values is not None},
         )
 
 

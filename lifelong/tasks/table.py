@@ -50,14 +50,23 @@ class Table(GroupedFile, Recorded):
             table.task_of_row,
             names=table.task_names,
             feature_names=table.encoder.feature_names,
-            classification=bool(table.schema.classes),
+            likelihood=table.likelihood,
             notes=table.sheet.notes,
             times=table.times,
             texts=table.texts,
             text_of_row=table.text_of_row,
+            exposure=table.exposure,
+            row_in_table=table.sheet.cells.index.to_numpy(),
+            agent_of_task=table.agent_of_task,
+            agent_names=table.agent_names,
         )
         incomplete = any(encoding.flagged for encoding in table.encoder.encodings)
-        return replace(self._stream(rows, seed), schema=table.schema, incomplete=incomplete)
+        return replace(
+            self._stream(rows, seed),
+            schema=table.schema,
+            incomplete=incomplete,
+            feature_columns=table.encoder.feature_columns,
+        )
 
 
 @dataclass(kw_only=True)
