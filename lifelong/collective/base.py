@@ -13,7 +13,7 @@ from lifelong.arrays import Floats, Ints
 from lifelong.collective import inputs
 from lifelong.collective.cost import Cost, StudySize
 from lifelong.errors import LifelongError
-from lifelong.logistic import logit, sigmoid
+from lifelong.likelihoods import USUAL, Likelihood, check_taken, named
 from lifelong.parameters import ParameterError, check_ranges
 
 MAX_AGENTS = 2000
@@ -32,27 +32,31 @@ NEW = -1
 class TransferMethod(ABC):
     """A model for each task, in scikit-learn's manner, with the task as a further argument.
 
-    Tasks are dealt to `n_agents` in turn, and a step ends when each has had one. A classification
-    has labels 0 and 1. `grid` lists, in order, the candidates for each tunable parameter, and an
-    `offline` method is scored only once it has seen every task. A `linear` method has
-    coefficients, and one that `takes_more_rows` lets `partial_fit` add to a task that it knows.
+    Tasks are dealt to `n_agents` in turn, and a step ends when each has had one. `likelihood` is
+    one of the method's `likelihoods`, and `classification=True` is short for `bernoulli`. `grid`
+    lists, in order, the candidates for each tunable parameter, and an `offline` method is scored
+    only once it has seen every task. A `linear` method has coefficients, and one that
+    `takes_more_rows` lets `partial_fit` add to a task that it knows.
     """
 
     label: ClassVar[str]
     description: ClassVar[str]
     style: ClassVar[int]
     grid: ClassVar[Grid] = {}
+    likelihoods: ClassVar[Sequence[str]] = USUAL
     offline: ClassVar[bool] = False
     linear: ClassVar[bool] = True
     takes_more_rows: ClassVar[bool] = False
 
     n_agents: Annotated[int, Interval(ge=1, le=MAX_AGENTS)] = 1
     classification: bool = False
+    likelihood: str | None = None
     fit_intercept: bool = True
     random_state: int = 0
 
     def __post_init__(self) -> None:
         check_ranges(type(self), vars(self))
+        check_taken(type(self), self.family.name)
         self._places: dict[Hashable, int] = {}
         self._columns: list[str] | None = None
         self._in_step = 0
@@ -60,6 +64,22 @@ class TransferMethod(ABC):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update({"_columns": None} | state)  # release 1 kept no column names
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags
+
+        target = TargetTags(required=True)
+        if self.family.has_classes:
+            return Tags("classifier", target, classifier_tags=ClassifierTags(multi_class=False))
+        return Tags("regressor", target, regressor_tags=RegressorTags())
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return bool(self._places)
+
+    @property
+    def family(self) -> Likelihood:
+        """The likelihood as an object."""
+        return named(self.likelihood, self.classification)
 
     @classmethod
     def cost(cls, size: StudySize, parameters: Mapping[str, Any]) -> Cost:
@@ -80,8 +100,13 @@ class TransferMethod(ABC):
             raise LifelongError(f"The task {task!r} has been fitted already")
         if y.shape != (len(x),) or not len(x) or not inputs.all_finite(y):
             raise LifelongError(f"The task {task!r} needs some rows, each with one finite target")
-        if self.classification and (y * (1 - y)).any():
-            raise LifelongError(f"The task {task!r} has labels other than 0 and 1")
+        family = self.family
+        if np.count_nonzero(family.allows(y)) < len(y):
+            found = y[~family.allows(y)][0]
+            raise LifelongError(
+                f"The task {task!r} has the target {found:g}, and each must be {family.targets}"
+            )
+        y = family.response(y)
         if task in self._places:
             self._learn_more(self._places[task], x, y)
             return self
@@ -130,7 +155,7 @@ class TransferMethod(ABC):
     def decision_function(
         self, X: ArrayLike, task: TaskOfRows, *, allow_new: bool = False
     ) -> Floats:
-        """The model's value: for a classification, the log odds of the label 1.
+        """The link of the predicted mean: for two classes, the log odds of the label 1.
 
         A task that has not been fitted is an error, unless `allow_new` asks for the population's
         prediction in its place.
@@ -143,15 +168,14 @@ class TransferMethod(ABC):
 
     def predict(self, X: ArrayLike, task: TaskOfRows, **options: bool) -> Floats:
         """The target, or the likelier label. `options` are those of `decision_function`."""
-        values = self.decision_function(X, task, **options)
-        return (values > 0).astype(float) if self.classification else values
+        return self.family.prediction(self.decision_function(X, task, **options))
 
     def predict_proba(self, X: ArrayLike, task: TaskOfRows, **options: bool) -> Floats:
         """The probabilities of the labels 0 and 1, as two columns."""
-        if not self.classification:
+        if not self.family.has_classes:
             raise LifelongError("predict_proba needs classification=True")
         values = self.decision_function(X, task, **options)
-        return np.column_stack([sigmoid(-values), sigmoid(values)])
+        return np.column_stack([self.family.mean(-values), self.family.mean(values)])
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -187,13 +211,13 @@ class TransferMethod(ABC):
         """The model's value for rows of one task. A new task gets the mean prediction of all."""
         if task in self._places:
             return x @ self.coefficients(task)
-        if not self.classification:
+        if self.family.has_noise:
             return x @ self.population_coefficients()
         # A mean of log odds would be ruled by the tasks that have shown only one class.
         total: Floats = np.zeros(len(x))
         for weights in self._all_coefficients():
-            total += sigmoid(x @ weights)
-        return logit(total / len(self._places))
+            total += self.family.mean(x @ weights)
+        return self.family.link(total / len(self._places))
 
     def _values_by_row(self, x: Floats, labels: list[Hashable], numbers: Ints) -> Floats:
         values = np.empty(len(x))

@@ -1,53 +1,67 @@
 """One task alone: its penalised fit, and a quadratic model of its loss."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from lifelong.arrays import Floats
 from lifelong.errors import LifelongError
-from lifelong.logistic import logistic_loss, sigmoid
+from lifelong.likelihoods import Likelihood, named
 
 JITTER = 1e-8
-"""A further penalty on every logistic weight, so that a task with one class has a finite fit."""
+"""A further penalty on the weights of Newton's method, so that one class has a finite fit."""
 
 WIDE = 50
 """With fewer columns, a smaller system saves less time than it takes to set up."""
 
 
 def logistic_model(x: Floats, y: Floats, theta: Floats) -> tuple[Floats, Floats]:
-    """F and c such that, near theta, the mean logistic loss is |F w|^2 - 2 c'w + constant."""
-    log_odds = x @ theta
-    p = sigmoid(log_odds)
-    weights = p * (1 - p) / (2 * len(y))
-    return x * np.sqrt(weights)[:, None], (weights * log_odds - (p - y) / (2 * len(y))) @ x
+    return quadratic_model(x, y, theta, named("bernoulli"))
 
 
-def summarise(x: Floats, y: Floats, penalty: Floats, classification: bool) -> tuple[Floats, Floats]:
+def quadratic_model(
+    x: Floats, y: Floats, theta: Floats, family: Likelihood
+) -> tuple[Floats, Floats]:
+    """F and c such that, near theta, the mean loss is |F w|^2 - 2 c'w + constant.
+
+    With noise, the loss is the square error, as in the papers, and so this is exact.
+    """
+    if family.has_noise:
+        return x / math.sqrt(len(y)), y @ x / len(y)
+    values, rows = x @ theta, 2 * len(y)
+    weights = family.curvature(values) / rows
+    return x * np.sqrt(weights)[:, None], (weights * values - family.gradient(values, y) / rows) @ x
+
+
+def summarise(
+    x: Floats, y: Floats, penalty: Floats, family: Any = None, classification: bool = False
+) -> tuple[Floats, Floats]:
     """F and c = Gamma alpha, where Gamma = F'F + penalty: the loss about the task's own fit."""
-    if classification:
-        return logistic_model(x, y, fit_alone(x, y, penalty, classification))
-    return x / math.sqrt(len(y)), y @ x / len(y)
+    family = family if isinstance(family, Likelihood) else named(None, family)
+    theta = np.zeros(x.shape[1]) if family.has_noise else fit_alone(x, y, penalty, family)
+    return quadratic_model(x, y, theta, family)
 
 
-def fit_alone(x: Floats, y: Floats, penalty: Floats, classification: bool) -> Floats:
+def fit_alone(x: Floats, y: Floats, penalty: Floats, family: Any) -> Floats:
     """alpha, the minimiser of the mean loss plus theta' penalty theta.
 
     The penalty is diagonal, and the same for all weights after the first.
     """
+    family = family if isinstance(family, Likelihood) else named(None, family)
     if x.shape[1] > max(WIDE, 2 * len(y)):
-        return _fit_in_row_space(x, y, penalty, classification)
-    if not classification:
+        return _fit_in_row_space(x, y, penalty, family)
+    if family.has_noise:
         return np.linalg.solve(x.T @ x / len(y) + penalty, y @ x / len(y))
     penalty = penalty + JITTER * np.eye(len(penalty))
 
     def objective(theta: Floats) -> float:
-        return float(logistic_loss(x @ theta, y).mean() + theta @ penalty @ theta)
+        return float(family.loss(x @ theta, y).mean() + theta @ penalty @ theta)
 
     theta = np.zeros(len(penalty))
     value = objective(theta)
     for _ in range(200):
-        factor, moment = logistic_model(x, y, theta)
+        factor, moment = quadratic_model(x, y, theta, family)
         curvature = factor.T @ factor + penalty
         step = np.linalg.solve(curvature, moment) - theta
         if step @ curvature @ step < 1e-13:
@@ -55,12 +69,12 @@ def fit_alone(x: Floats, y: Floats, penalty: Floats, classification: bool) -> Fl
         while (lower := objective(theta + step)) > value:
             step /= 2
         theta, value = theta + step, lower
-    raise LifelongError("A logistic fit did not converge. Standardize the features.")
+    raise LifelongError(f"A {family.name} fit did not converge. Standardize the features.")
 
 
-def _fit_in_row_space(x: Floats, y: Floats, penalty: Floats, classification: bool) -> Floats:
+def _fit_in_row_space(x: Floats, y: Floats, penalty: Floats, family: Likelihood) -> Floats:
     """Weights outside the span of the rows would add to the penalty and explain nothing."""
     basis = np.linalg.qr(x[:, 1:].T).Q
     reduced, width = np.column_stack([x[:, 0], x[:, 1:] @ basis]), len(y) + 1
-    theta = fit_alone(reduced, y, penalty[:width, :width], classification)
+    theta = fit_alone(reduced, y, penalty[:width, :width], family)
     return np.append(theta[0], basis @ theta[1:])

@@ -25,5 +25,5 @@ class Pooled(OfflineMethod):
 
     def _solve(self) -> Floats:
         x, y = (np.concatenate(parts) for parts in zip(*self._tasks, strict=True))
-        theta = fit_alone(x, y, self.ridge * self._penalised, self.classification)
+        theta = fit_alone(x, y, self.ridge * self._penalised, self.family)
         return np.broadcast_to(theta, (len(self._tasks), self._width))

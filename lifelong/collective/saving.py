@@ -30,7 +30,7 @@ def from_arrays(
     method: Any = unfitted
     if not hasattr(method, "_from_arrays"):
         method = SavedCoefficients(
-            classification=unfitted.classification, fit_intercept=unfitted.fit_intercept
+            likelihood=unfitted.family.name, fit_intercept=unfitted.fit_intercept
         )
     method._begin(arrays["coefficients"].shape[1])
     method._places = {task: place for place, task in enumerate(tasks)}

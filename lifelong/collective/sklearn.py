@@ -41,6 +41,7 @@ class ScikitLearn(RowMethod):
         sharing: Sharing = "task_feature",
         n_agents: int = 1,
         classification: bool = False,
+        likelihood: str | None = None,
         fit_intercept: bool = True,
         random_state: int = 0,
         **parameters: Any,
@@ -49,6 +50,7 @@ class ScikitLearn(RowMethod):
         super().__init__(
             n_agents=n_agents,
             classification=classification,
+            likelihood=likelihood,
             fit_intercept=fit_intercept,
             random_state=random_state,
         )

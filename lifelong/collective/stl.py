@@ -34,7 +34,7 @@ class STL(TransferMethod):
         self._fits: list[Floats] = []
 
     def _learn(self, agent: int, x: Floats, y: Floats) -> None:
-        self._fits.append(fit_alone(x, y, self.ridge * self._penalty, self.classification))
+        self._fits.append(fit_alone(x, y, self.ridge * self._penalty, self.family))
 
     def _coefficients(self, place: int) -> Floats:
         return self._fits[place]

@@ -8,6 +8,7 @@ import numpy as np
 
 from lifelong.arrays import Bools, Floats, Ints
 from lifelong.errors import LifelongError
+from lifelong.likelihoods import Likelihood, named
 from lifelong.tables.scaling import Scaling
 from lifelong.tasks.limits import MAX_STUDY_VALUES
 from lifelong.tasks.stream import Stream, Tasks
@@ -51,6 +52,14 @@ class TaskData:
             times=stream.times,
             text_width=text_width,
         )
+
+    @property
+    def family(self) -> Likelihood:
+        return named(None, self.classification)
+
+    @property
+    def likelihood(self) -> str:
+        return self.family.name
 
     @cached_property
     def task_of_row(self) -> Ints:

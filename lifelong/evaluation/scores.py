@@ -1,74 +1,38 @@
-"""How well one task is predicted, and which method did best."""
+"""The choice of a metric, and which method did best by it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from lifelong import likelihoods
 from lifelong.arrays import Bools, Floats
 from lifelong.errors import LifelongError
-from lifelong.logistic import logistic_loss
+from lifelong.likelihoods.bernoulli import auc as auc
 
 STAGES = 10
 
-MetricName = Literal["rmse", "mae", "auc", "log_loss"]
-
-
-def rmse(predictions: Floats, targets: Floats) -> float:
-    return float(np.sqrt(np.mean((predictions - targets) ** 2)))
-
-
-def mae(predictions: Floats, targets: Floats) -> float:
-    return float(np.mean(np.abs(predictions - targets)))
-
-
-def auc(scores: Floats, labels: Floats) -> float:
-    """The chance that a positive row outscores a negative one, with ties counting half.
-
-    It is undefined, and so NaN, unless both classes are present.
-
-    >>> auc(np.array([0.1, 0.4, 0.4, 0.8]), np.array([0, 0, 1, 1]))
-    0.875
-    """
-    negatives, positives = np.sort(scores[labels == 0]), scores[labels == 1]
-    if not len(negatives) or not len(positives):
-        return np.nan
-    below = np.searchsorted(negatives, positives) + np.searchsorted(negatives, positives, "right")
-    return float(below.mean() / (2 * len(negatives)))
-
-
-def log_loss(log_odds: Floats, labels: Floats) -> float:
-    return float(np.mean(logistic_loss(log_odds, labels)))
-
-
-@dataclass(frozen=True)
-class Metric:
-    """`score` takes one task's predictions and targets."""
-
-    label: str
-    score: Callable[[Floats, Floats], float]
-    classification: bool = False
-    higher_is_better: bool = False
-
-
 METRICS = {
-    "rmse": Metric("RMSE", rmse),
-    "mae": Metric("MAE", mae),
-    "auc": Metric("AUC", auc, classification=True, higher_is_better=True),
-    "log_loss": Metric("log loss", log_loss, classification=True),
+    name: metric
+    for family in likelihoods.LIKELIHOODS.values()
+    for name, metric in family.metrics.items()
 }
+if TYPE_CHECKING:
+    MetricName = str
+else:
+    MetricName = Literal[*METRICS]
 
 
-def choose_metric(name: str | None, classification: bool) -> str:
-    """The metric that was asked for, if it suits the target, or by default RMSE or AUC."""
-    suitable = [key for key, metric in METRICS.items() if metric.classification == classification]
-    if name is not None and name not in suitable:
-        target = "has two classes" if classification else "is a number"
+def choose_metric(name: str | None, likelihood: str | bool) -> str:
+    """The metric that was asked for, if it suits the likelihood, or else that one's default."""
+    family = likelihoods.named(
+        likelihood if isinstance(likelihood, str) else likelihoods.USUAL[bool(likelihood)]
+    )
+    if name is not None and name not in family.metrics:
+        target = "has two classes" if family.has_classes else f"is {family.targets}"
         raise LifelongError(
-            f"`metric` is {name}, but the target {target}. Choose {' or '.join(suitable)}."
+            f"`metric` is {name}, but the target {target}. Choose {' or '.join(family.metrics)}."
         )
-    return name or suitable[0]
+    return name or next(iter(family.metrics))
 
 
 def best_method(final_scores: Floats, metric: str) -> int:

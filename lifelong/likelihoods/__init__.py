@@ -1,0 +1,29 @@
+"""One small class for each kind of target. A likelihood is stored and passed by its name."""
+
+from lifelong.errors import listed
+from lifelong.likelihoods.base import Likelihood as Likelihood
+from lifelong.likelihoods.bernoulli import Bernoulli
+from lifelong.likelihoods.normal import Normal
+from lifelong.parameters import ParameterError
+
+LIKELIHOODS = {kind.name: kind() for kind in (Normal, Bernoulli)}
+
+USUAL = ("normal", "bernoulli")
+"""What a transfer method takes, unless it lists its own `likelihoods`."""
+
+
+def named(name: str | None, classification: bool = False) -> Likelihood:
+    """The likelihood of this name, or without a name the one that `classification` implies."""
+    name = name or USUAL[bool(classification)]
+    if name not in LIKELIHOODS:
+        raise ParameterError("likelihood", f"must be one of {listed(LIKELIHOODS)}, found {name!r}")
+    if classification and not LIKELIHOODS[name].has_classes:
+        raise ParameterError("likelihood", f"is {name}, which is not for a target of two classes")
+    return LIKELIHOODS[name]
+
+
+def check_taken(method: type, name: str) -> None:
+    """Refuse a likelihood that a transfer method, built in or a user's own, does not take."""
+    if name not in (taken := getattr(method, "likelihoods", USUAL)):
+        problem = f"is {name}, and {method.__name__} takes only {listed(taken)}"
+        raise ParameterError("likelihood", f"{problem}. Choose another method or likelihood.")

@@ -1,0 +1,83 @@
+"""What a likelihood tells the methods, the scores and the saved models."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from lifelong.arrays import Bools, Floats
+
+
+class Metric(NamedTuple):
+    """`score` takes one task's answers and targets. With `has_units` it is in the target's."""
+
+    label: str
+    score: Callable[[Floats, Floats], float]
+    has_units: bool = False
+    higher_is_better: bool = False
+
+    @property
+    def classification(self) -> bool:
+        return not self.has_units
+
+
+class Likelihood(ABC):
+    """How targets depend on a model's `values`, such as x.w. The defaults suit plain numbers.
+
+    The first of `metrics` is the default. With `has_noise`, the `response` is normal about the
+    values, with a variance that is fitted too, so least squares finds the weights in one step.
+    """
+
+    name: ClassVar[str]
+    targets: ClassVar[str]  # what each target must be, in words
+    metrics: ClassVar[Mapping[str, Metric]]
+    has_classes: ClassVar[bool] = False
+    has_noise: ClassVar[bool] = False
+    scales_target: ClassVar[bool] = False  # whether the target may be shifted and scaled
+
+    @abstractmethod
+    def loss(self, values: Floats, response: Floats) -> Floats:
+        """Each row's negative log likelihood, up to a constant, with noise of variance 1."""
+
+    @abstractmethod
+    def curvature(self, values: Floats) -> Floats:
+        """The second derivative of the loss in the values."""
+
+    @abstractmethod
+    def curvature_slope(self, values: Floats) -> Floats:
+        """The third derivative."""
+
+    def gradient(self, values: Floats, response: Floats) -> Floats:
+        """The first derivative."""
+        return (values if self.has_noise else self.mean(values)) - response
+
+    def allows(self, targets: Floats) -> Bools:
+        return np.isfinite(targets)
+
+    def response(self, targets: Floats) -> Floats:
+        """The targets as a method fits them."""
+        return targets
+
+    def mean(self, values: Floats) -> Floats:
+        return values
+
+    def link(self, means: Floats) -> Floats:
+        """The inverse of `mean`."""
+        return means
+
+    def averaged(self, values: Floats, variances: Floats) -> Floats:
+        """The link of the expected `mean`, if the true values are normal about these."""
+        return values
+
+    def constant(self, response: Floats) -> float:
+        """A finite value that suits all of these rows."""
+        return float(response.mean())
+
+    def prediction(self, values: Floats) -> Floats:
+        """What `predict` gives."""
+        return self.mean(values)
+
+    def answer(self, values: Floats) -> Floats:
+        """What the metrics score."""
+        return self.mean(values)

@@ -1,0 +1,68 @@
+"""Two classes, with the labels 0 and 1. A model's values are the log odds of the label 1."""
+
+import numpy as np
+
+from lifelong.arrays import Bools, Floats
+from lifelong.likelihoods.base import Likelihood, Metric
+from lifelong.logistic import logistic_loss, logit, sigmoid
+
+
+def auc(scores: Floats, labels: Floats) -> float:
+    """The chance that a positive row outscores a negative one, with ties counting half.
+
+    It is undefined, and so NaN, unless both classes are present.
+
+    >>> auc(np.array([0.1, 0.4, 0.4, 0.8]), np.array([0, 0, 1, 1]))
+    0.875
+    """
+    negatives, positives = np.sort(scores[labels == 0]), scores[labels == 1]
+    if not len(negatives) or not len(positives):
+        return np.nan
+    below = np.searchsorted(negatives, positives) + np.searchsorted(negatives, positives, "right")
+    return float(below.mean() / (2 * len(negatives)))
+
+
+def log_loss(log_odds: Floats, labels: Floats) -> float:
+    return float(np.mean(logistic_loss(log_odds, labels)))
+
+
+METRICS = {
+    "auc": Metric("AUC", auc, higher_is_better=True),
+    "log_loss": Metric("log loss", log_loss),
+}
+
+
+class Bernoulli(Likelihood):
+    name = "bernoulli"
+    targets = "one of two classes, 0 and 1"
+    metrics = METRICS
+    has_classes = True
+
+    loss = staticmethod(logistic_loss)
+    mean = staticmethod(sigmoid)
+    link = staticmethod(logit)
+
+    def curvature(self, values: Floats) -> Floats:
+        probabilities = sigmoid(values)
+        return probabilities * (1 - probabilities)
+
+    def curvature_slope(self, values: Floats) -> Floats:
+        return self.curvature(values) * (1 - 2 * sigmoid(values))
+
+    def allows(self, targets: Floats) -> Bools:
+        return (targets == 0) | (targets == 1)
+
+    def averaged(self, values: Floats, variances: Floats) -> Floats:
+        """MacKay's approximation."""
+        return values / np.sqrt(1 + np.pi / 8 * variances)
+
+    def constant(self, response: Floats) -> float:
+        """Half a row of each class keeps the log odds finite."""
+        return float(logit((response.sum() + 0.5) / (len(response) + 1)))
+
+    def prediction(self, values: Floats) -> Floats:
+        return (values > 0).astype(float)
+
+    def answer(self, values: Floats) -> Floats:
+        """The log odds, which keep their precision where a probability would round to 1."""
+        return values
