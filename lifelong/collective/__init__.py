@@ -16,3 +16,14 @@ from lifelong.collective.pooled import Pooled as Pooled
 from lifelong.collective.sklearn import ScikitLearn as ScikitLearn
 from lifelong.collective.stl import STL as STL
 from lifelong.collective.trees import Trees as Trees
+from lifelong.moved import keep_old_paths
+
+keep_old_paths(
+    {
+        "collective.gaussian": "gaussian",
+        "collective.gaussian.belief": "gaussian.belief",
+        "collective.gaussian.laplace": "gaussian.laplace",
+        "collective.gaussian.reml": "gaussian.reml",
+        "collective.gaussian.variances": "gaussian.variances",
+    }
+)

@@ -8,11 +8,11 @@ import numpy as np
 
 from lifelong.arrays import Floats
 from lifelong.collective.base import TransferMethod
-from lifelong.collective.blocks import shortened
 from lifelong.collective.cost import Cost, StudySize
-from lifelong.collective.gaussian.belief import REVISITED, Agent, Sums
 from lifelong.collective.graphs import Topology, make_graph
 from lifelong.collective.network import Rounds
+from lifelong.gaussian.belief import REVISITED, Agent, Sums
+from lifelong.gaussian.blocks import shortened
 from lifelong.parameters import Count
 
 

@@ -10,14 +10,15 @@ from numpy.typing import ArrayLike
 
 from lifelong.arrays import Floats
 from lifelong.collective.base import NEW, TaskOfRows, TransferMethod
-from lifelong.collective.blocks import Units, in_batches, shortened, split_rows
+from lifelong.collective.blocks import Units
 from lifelong.collective.cost import Cost, StudySize
-from lifelong.collective.gaussian import laplace, reml
-from lifelong.collective.gaussian.variances import NOISE_PSEUDO_ROWS
 from lifelong.collective.inputs import rows_by_task
 from lifelong.collective.saving import Arrays
 from lifelong.collective.threads import one_numpy_thread
 from lifelong.errors import LifelongError
+from lifelong.gaussian import laplace, reml
+from lifelong.gaussian.blocks import in_batches, shortened, split_rows
+from lifelong.gaussian.variances import NOISE_PSEUDO_ROWS
 from lifelong.parameters import Positive
 
 TYPICAL_STEPS = 40

@@ -11,7 +11,7 @@ from types import ModuleType
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.collective.blocks import BATCH_VALUES, split_rows
+from lifelong.gaussian.blocks import BATCH_VALUES, split_rows
 
 SMALL = 200_000  # values, whose memory does not matter
 MAX_GROWTH = 4  # how many times the data's memory the Gammas may take

@@ -6,8 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.collective.blocks import Batch, padded
-from lifelong.collective.gaussian import laplace
+from lifelong.gaussian import laplace
+from lifelong.gaussian.blocks import Batch, padded
+from lifelong.gaussian.posterior import Posterior
 
 REVISITED = 16
 """The tasks that an agent re-estimates in a step, in rotation, so that a step's cost is bounded."""
@@ -16,7 +17,6 @@ FLOOR = 1e-3
 """The least share of a variance that one update keeps. Estimated averages can be negative."""
 
 LOG_ODDS_VARIANCE = np.pi**2 / 3  # of the logistic distribution
-MAX_NEWTON_STEPS = 50
 
 
 class Sums(NamedTuple):
@@ -72,7 +72,7 @@ class Agent:
 
     def weights(self, place: int) -> Floats:
         """The posterior mean of one task's weights."""
-        return self._posterior(self.visit([place]).gaussian)[0][0]
+        return self._posterior(self.visit([place])).weights[0]
 
     def next_visit(self) -> Visit:
         """The newest task, and the next `REVISITED` in rotation."""
@@ -82,19 +82,20 @@ class Agent:
         return self.visit(sorted(places))
 
     def visit(self, places: list[int]) -> Visit:
-        batch = padded(np.array(places), [self.blocks[place] for place in places])
-        return Visit(batch, self._approximated(batch) if self.classification else batch)
+        batch = padded(self.blocks, np.array(places))
+        if not self.classification:
+            return Visit(batch, batch)
+        return Visit(batch, laplace.at_modes(batch, self.mean, self.variances))
 
     def expect(self, visit: Visit) -> Floats:
         """The E-step on some tasks. Returns the change in the sums u."""
-        batch = visit.rows
-        weights, determined = self._posterior(visit.gaussian)
-        residuals = batch.y - np.vecdot(batch.x, weights[:, None])
+        batch, posterior = visit.rows, self._posterior(visit)
+        weights, determined = posterior.weights, posterior.determined
         blocks = np.concatenate([batch.x, batch.y[..., None]], axis=-1)
         sums = Sums(
             tasks=np.ones(len(weights)),
             rows=np.array([self.counts[place] for place in batch.places]),
-            squared_residuals=np.vecdot(residuals, residuals) + self.noise * determined.sum(axis=1),
+            squared_residuals=posterior.squared_residuals + self.noise * determined.sum(axis=1),
             columns=(blocks[..., :1] * blocks).sum(axis=1),
             squared_columns=(blocks**2).sum(axis=1),
             weights=weights,
@@ -138,21 +139,5 @@ class Agent:
         variances[0] += variances[1:] @ centres[1:-1] ** 2
         return mean, variances, 1.0 if self.classification else spreads[-1] / 2
 
-    def _posterior(self, batch: Batch) -> tuple[Floats, Floats]:
-        """Each task's weights, and the share of each variance that its rows remove."""
-        spread = batch.x * self.variances
-        covariance = spread @ batch.x.mT + self.noise * np.eye(batch.y.shape[1])
-        gain = np.linalg.solve(covariance, spread)
-        residuals = batch.y - batch.x @ self.mean
-        return self.mean + (residuals[:, None] @ gain)[:, 0], (gain * batch.x).sum(axis=1)
-
-    def _approximated(self, batch: Batch) -> Batch:
-        """The Laplace approximation at each task's most probable weights."""
-        log_odds = np.zeros_like(batch.y)
-        for _ in range(MAX_NEWTON_STEPS):
-            approximation = laplace.approximated(batch, log_odds)
-            change = np.vecdot(batch.x, self._posterior(approximation)[0][:, None]) - log_odds
-            if np.abs(change).max() < 1e-2:
-                break
-            log_odds += np.clip(change, -laplace.MAX_STEP, laplace.MAX_STEP)
-        return approximation
+    def _posterior(self, visit: Visit) -> Posterior:
+        return Posterior(visit.gaussian, self.mean, self.variances, self.noise)

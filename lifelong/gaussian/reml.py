@@ -1,8 +1,6 @@
 """Restricted maximum likelihood for theta_t ~ N(mean, S) and y ~ N(x.theta_t, s2_t).
 
-A task's block has the covariance V = X S X' + s2 I. Working with V, and never with the inverse of
-S, costs no more than rows x columns^2 in a step, and lets S be nearly singular. For two classes,
-each step first replaces the logistic loss by its quadratic (Laplace) approximation.
+For two classes, each step first replaces the logistic loss by its quadratic approximation.
 """
 
 from collections.abc import Sequence
@@ -11,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelong.arrays import Bools, Floats, Ints
-from lifelong.collective.blocks import ROUNDING, Batch
-from lifelong.collective.gaussian import laplace, variances
+from lifelong.gaussian import laplace, variances
+from lifelong.gaussian.blocks import ROUNDING, Batch
+from lifelong.gaussian.posterior import Posterior, flat, times
 
 MAX_STEPS = 200
 FIRST_VARIANCE = 0.3  # about a third of the target's each for intercepts, slopes and noise
@@ -105,36 +104,22 @@ def _given_variances(
     batches: Sequence[Batch], counts: Ints, between: Floats, noise: Floats, precisions: Floats
 ) -> tuple[Estimates, Evidence]:
     """The mean by generalised least squares, and then each task's posterior."""
-    information, moment, inverses = np.diag(precisions), np.zeros(len(between)), []
-    for places, x, y, _ in batches:
-        covariance = _times(x, between) @ x.mT + noise[places, None, None] * np.eye(y.shape[1])
-        inverse = np.linalg.inv(covariance)
-        inverses.append((inverse, weighted := inverse @ x))
-        information += _flat(x).T @ _flat(weighted)
-        moment += y.ravel() @ _flat(weighted)
+    origin = np.zeros(len(between))
+    posteriors = [Posterior(batch, origin, between, noise[batch.places]) for batch in batches]
+    information = np.diag(precisions) + sum(each.information for each in posteriors)
     # Collinear columns that fit exactly would leave the prior below the rounding error.
     mean_covariance = np.linalg.inv(information + np.diag(ROUNDING * np.diag(information)))
-    mean = mean_covariance @ moment
+    mean = mean_covariance @ sum(each.scores.sum(axis=0) for each in posteriors)
 
     scores, expected = np.empty((len(counts), len(mean))), np.zeros_like(between)
     squares, freedom = np.empty((2, len(counts)))
-    for (places, x, y, _), (inverse, weighted) in zip(batches, inverses, strict=True):
-        residuals = np.vecdot(inverse, (y - x @ mean)[:, None])
-        scores[places] = (residuals[:, None] @ x)[:, 0]
-        squares[places] = noise[places] ** 2 * np.vecdot(residuals, residuals)
+    for each in posteriors:
+        each.mean, (places, x, y, _) = mean, each.batch
+        scores[places], squares[places] = each.scores, each.squared_residuals
         # REML allows for the mean having been fitted to the same rows.
-        projection = inverse - _times(weighted, mean_covariance) @ weighted.mT
-        expected += _flat(x).T @ _flat(projection @ x)
+        projection = each.inverse - times(each.weighted, mean_covariance) @ each.weighted.mT
+        expected += flat(x).T @ flat(projection @ x)
         unexplained = noise[places] * np.trace(projection, axis1=1, axis2=2)
         freedom[places] = np.maximum(counts[places] - y.shape[1] + unexplained, 0)
     estimates = Estimates(mean, mean_covariance, between, mean + scores @ between, noise, freedom)
     return estimates, Evidence(scores, expected, squares)
-
-
-def _flat(stack: Floats) -> Floats:
-    return stack.reshape(-1, stack.shape[-1])
-
-
-def _times(stack: Floats, matrix: Floats) -> Floats:
-    """stack @ matrix as one large product, which is much faster than many small ones."""
-    return (_flat(stack) @ matrix).reshape(stack.shape)

@@ -1,1 +1,0 @@
-"""The inference behind `mixed` and `hierarchical`, whose tasks share a Gaussian prior."""
