@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lifelong.errors import LifelongError as LifelongError
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 _INSTALLED = Path(__file__).with_name("_workflow") / "Snakefile"
 SNAKEFILE = _INSTALLED if _INSTALLED.exists() else Path(__file__).parents[1] / "Snakefile"
