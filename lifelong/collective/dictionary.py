@@ -87,7 +87,7 @@ class OnlineDictionaryMethod(DictionaryMethod):
         penalty = self.ridge * self._penalised
         code = compiled().absorb(
             revived(self.dictionaries_[holder], self._first),
-            *summarise(x, y, penalty, self.classification),
+            *summarise(x, y, penalty, self.family),
             penalty,
             float(self.sparsity),
             self._a[holder],

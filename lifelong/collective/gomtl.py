@@ -11,10 +11,9 @@ from lifelong.arrays import Floats
 from lifelong.collective import positive
 from lifelong.collective.base import Grid
 from lifelong.collective.dictionary import DictionaryMethod
-from lifelong.collective.fits import fit_alone, logistic_model, summarise
+from lifelong.collective.fits import fit_alone, quadratic_model
 from lifelong.collective.offline import OfflineMethod
-from lifelong.collective.quadratics import Factored, Stored, quadratics
-from lifelong.logistic import logistic_loss
+from lifelong.collective.quadratics import Quadratics, quadratics
 from lifelong.parameters import Count
 
 
@@ -40,7 +39,7 @@ class GOMTL(DictionaryMethod, OfflineMethod):
 
     def _solve(self) -> Floats:
         penalty = self.ridge * self._penalised
-        alone = np.array([fit_alone(x, y, penalty, self.classification) for x, y in self._tasks])
+        alone = np.array([fit_alone(x, y, penalty, self.family) for x, y in self._tasks])
         dictionary = self._first_dictionary(holders=1)
         leading = np.linalg.svd(alone, full_matrices=False).Vh[: self.atoms]
         dictionary[: len(leading)] = leading
@@ -49,45 +48,34 @@ class GOMTL(DictionaryMethod, OfflineMethod):
         models = self._models(codes @ dictionary)
         for _ in range(self.iterations):
             proposal = models.encode(dictionary, self.sparsity)
-            if self.classification:
-                codes = _damped(partial(self._objective, dictionary=dictionary), codes, proposal)
-                models = self._models(codes @ dictionary)
-            else:
-                codes = proposal
+            codes = self._step(partial(self._objective, dictionary=dictionary), codes, proposal)
+            models = self._models(codes @ dictionary, models)
             a, b = np.zeros((dictionary.size, dictionary.size)), np.zeros(dictionary.size)
             models.add_statistics(codes, a, b)
             proposal = positive.solve(*self._system(a, b, len(codes))).reshape(dictionary.shape)
-            if self.classification:
-                dictionary = _damped(partial(self._objective, codes), dictionary, proposal)
-                models = self._models(codes @ dictionary)
-            else:
-                dictionary = proposal
+            dictionary = self._step(partial(self._objective, codes), dictionary, proposal)
+            models = self._models(codes @ dictionary, models)
         self.dictionaries_ = dictionary[None]
         return codes @ dictionary
 
-    def _models(self, weights: Floats) -> Stored | Factored:
-        """Each task's unpenalised loss near its weights. For the square loss it is exact."""
-        no_penalty = 0 * self._penalised
-        models = [
-            logistic_model(x, y, theta)
-            if self.classification
-            else summarise(x, y, no_penalty, classification=False)
-            for (x, y), theta in zip(self._tasks, weights, strict=True)
-        ]
-        return quadratics(models, no_penalty)
+    def _models(self, weights: Floats, earlier: Quadratics | None = None) -> Quadratics:
+        """Each task's unpenalised loss near its weights. The square loss is the same everywhere."""
+        if earlier and self.family.has_noise:
+            return earlier
+        fits = zip(self._tasks, weights, strict=True)
+        models = [quadratic_model(x, y, theta, self.family) for (x, y), theta in fits]
+        return quadratics(models, 0 * self._penalised)
 
     def _objective(self, codes: Floats, dictionary: Floats) -> float:
         fits = zip(self._tasks, codes @ dictionary, strict=True)
-        loss = sum(logistic_loss(x @ theta, y).mean() for (x, y), theta in fits)
+        loss = sum(self.family.loss(x @ theta, y).mean() for (x, y), theta in fits)
         per_task = (loss + self.sparsity * np.abs(codes).sum()) / len(codes)
         return float(per_task + self.shrinkage * (dictionary**2).sum())
 
-
-def _damped(objective: Callable[[Floats], float], current: Floats, proposal: Floats) -> Floats:
-    """The farthest of 1, 1/2, 1/4, ... of the way to the proposal that is no worse."""
-    value = objective(current)
-    for halvings in range(20):
-        candidate = current + (proposal - current) / 2**halvings
-        if objective(candidate) <= value:
-            return candidate
-    return current
+    def _step(self, objective: Callable[[Floats], float], start: Floats, goal: Floats) -> Floats:
+        """The farthest of 1, 1/2, 1/4, ... of the way to the goal that is no worse."""
+        if self.family.has_noise:
+            return goal
+        value = objective(start)
+        candidates = (start + (goal - start) / 2**halvings for halvings in range(20))
+        return next((point for point in candidates if objective(point) <= value), start)

@@ -10,7 +10,7 @@ from lifelong.collective.dictionary import revived
 from lifelong.collective.fits import summarise
 from lifelong.collective.network import NetworkMethod, Rounds
 from lifelong.collective.offline import OfflineMethod
-from lifelong.collective.quadratics import Factored, Stored, quadratics
+from lifelong.collective.quadratics import Quadratics, quadratics
 from lifelong.parameters import Count, Positive
 
 
@@ -51,9 +51,7 @@ class OfflineCoLLA(NetworkMethod, OfflineMethod):
             weights[places] = tasks.encode(dictionary, self.sparsity) @ dictionary
         return weights
 
-    def _summarise(self, tasks: Sequence[tuple[Floats, Floats]]) -> Stored | Factored:
+    def _summarise(self, tasks: Sequence[tuple[Floats, Floats]]) -> Quadratics:
         """Each task's penalised loss, as a quadratic about its own fit."""
         penalty = self.ridge * self._penalised
-        return quadratics(
-            [summarise(x, y, penalty, self.classification) for x, y in tasks], penalty
-        )
+        return quadratics([summarise(x, y, penalty, self.family) for x, y in tasks], penalty)

@@ -17,7 +17,7 @@ SMALL = 200_000  # values, whose memory does not matter
 MAX_GROWTH = 4  # how many times the data's memory the Gammas may take
 
 
-def quadratics(tasks: Sequence[tuple[Floats, Floats]], penalty: Floats) -> "Stored | Factored":
+def quadratics(tasks: Sequence[tuple[Floats, Floats]], penalty: Floats) -> "Quadratics":
     """From each task's F and c."""
     moments = np.array([moment for _, moment in tasks]).reshape(-1, len(penalty))
     values = len(tasks) * penalty.size
@@ -64,6 +64,9 @@ class Factored:
             rows = slice(start, start + step)
             products = (codes[tasks[rows], :, None] * self._rows[rows, None]).reshape(-1, len(b))
             a += products.T @ products
+
+
+Quadratics = Stored | Factored
 
 
 @cache

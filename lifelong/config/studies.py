@@ -118,7 +118,7 @@ def resolve_study(
     def method(name: str, entry: dict[str, Any]) -> Component:
         return _resolve_method(name, entry, section, data, f"{key}.methods.{name}", folder)
 
-    if not data.component.files and section.agents > (tasks := data.source.size().tasks):
+    if data.is_described and section.agents > (tasks := data.source.size().tasks):
         raise LifelongError(f"{key}.agents: is {section.agents}, but there are {tasks} tasks")
     entries = section.methods or default_methods(section.agents)
     methods = in_order({n: method(n, entry) for n, entry in entries.items()}, METHOD_ORDER)
@@ -128,7 +128,7 @@ def resolve_study(
     baselines = {name: methods.get(name, alone) for name in section.baselines}
     representation = _representation(section, data, f"{key}.representation", folder)
     study = Study(name, section, data, methods, baselines, alone, representation)
-    if not data.component.files:
+    if data.is_described:
         _check_known_data(study, key)
     return study
 
@@ -150,7 +150,7 @@ def _resolve_method(
             try:
                 make(classification=data.classifies)
             except ParameterError:
-                if not data.component.files:
+                if data.is_described:
                     raise
                 make(classification=True)  # Only reading a table tells what its target is.
     return component

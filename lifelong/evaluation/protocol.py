@@ -12,11 +12,14 @@ from lifelong.arrays import Floats, Ints
 from lifelong.collective.base import TransferMethod
 from lifelong.collective.inputs import rows_by_task
 from lifelong.errors import LifelongError
-from lifelong.logistic import logit, sigmoid
+from lifelong.likelihoods import Likelihood, named
+from lifelong.logistic import logit
 from lifelong.parameters import declared
 
 Training = Sequence[tuple[Floats, Floats]]
 """Each task's features and targets."""
+
+NORMAL = named("normal")
 
 NEW_TASK = -1
 """The number of any task that a model has not learned."""
@@ -45,7 +48,7 @@ def learn_in_steps(
     queries: Sequence[Floats],
     n_agents: int,
     order: Ints | None = None,
-    classification: bool = False,
+    family: Likelihood = NORMAL,
     owners: Ints | None = None,
 ) -> list[Floats]:
     """Fit the tasks in `order`, and answer each one's queries just after its step.
@@ -54,23 +57,23 @@ def learn_in_steps(
     """
     order = np.arange(len(training)) if order is None else order
     answers = {
-        task: answer(model, queries[task], task, classification)
+        task: answer(model, queries[task], task, family)
         for tasks in _steps(model, training, order, n_agents, owners)
         for task in tasks
     }
-    return _with_new_tasks(answers, model, queries, order, classification, owners)
+    return _with_new_tasks(answers, model, queries, order, family, owners)
 
 
 def answer_all(
     model: Any,
     queries: Sequence[Floats],
     learned: Ints,
-    classification: bool,
+    family: Likelihood,
     owners: Ints | None = None,
 ) -> list[Floats]:
     """The answers for every task, from a model that has `learned` some of them."""
-    answers = {t: answer(model, queries[t], t, classification) for t in learned.tolist()}
-    return _with_new_tasks(answers, model, queries, learned, classification, owners)
+    answers = {t: answer(model, queries[t], t, family) for t in learned.tolist()}
+    return _with_new_tasks(answers, model, queries, learned, family, owners)
 
 
 def step_of_task(owners: Ints) -> Ints:
@@ -85,15 +88,16 @@ def step_of_task(owners: Ints) -> Ints:
     return steps
 
 
-def answer(model: Any, x: Floats, task: int | Ints, classification: bool = False) -> Floats:
-    """A model's real-valued predictions. Only a built-in method takes a task for each row."""
+def answer(model: Any, x: Floats, task: int | Ints, family: Likelihood = NORMAL) -> Floats:
+    """Predicted means, or log odds. Only a built-in method takes a task for each row."""
+    family = named(None, family) if isinstance(family, bool) else family
     if not len(x):
         return np.empty(0)
     if answers_any_task(type(model)):
-        values = model.decision_function(x, task, allow_new=True)
+        values = family.answer(model.decision_function(x, task, allow_new=True))
     elif hasattr(model, "decision_function"):
-        values = np.asarray(model.decision_function(x.copy(), task), dtype=float)
-    elif classification and hasattr(model, "predict_proba"):
+        values = family.answer(np.asarray(model.decision_function(x.copy(), task), dtype=float))
+    elif family.has_classes and hasattr(model, "predict_proba"):
         values = _probability_log_odds(model, model.predict_proba(x.copy(), task))
     else:
         values = np.asarray(model.predict(x.copy(), task), dtype=float)
@@ -106,29 +110,30 @@ def answer(model: Any, x: Floats, task: int | Ints, classification: bool = False
 
 
 def answer_new_task(
-    model: Any, x: Floats, learned: Sequence[int], classification: bool, peers: Sequence[int] = ()
+    model: Any, x: Floats, learned: Sequence[int], family: Likelihood, peers: Sequence[int] = ()
 ) -> Floats:
     """The population's prediction, or else the mean of the predictions for any `peers`. A user's
     method need only know the tasks that it has `learned`, so those stand in for the population."""
     if answers_any_task(type(model)) and not peers:
-        return answer(model, x, NEW_TASK, classification)
+        return answer(model, x, NEW_TASK, family)
+    family = named(None, family) if isinstance(family, bool) else family
     known = peers or learned
     sample = known[:: -(-len(known) // POPULATION_SAMPLE)]
-    answers = (answer(model, x, task, classification) for task in sample)
-    if classification and _gives_log_odds(model):
-        return logit(reduce(np.add, map(sigmoid, answers)) / len(sample))
+    answers = (answer(model, x, task, family) for task in sample)
+    if family.has_classes and _gives_log_odds(model):
+        return family.link(reduce(np.add, map(family.mean, answers)) / len(sample))
     return reduce(np.add, answers) / len(sample)
 
 
 def answer_for_agents(
-    answers: Floats, model: Any, x: Floats, agents: Ints, owners: Ints, classification: bool
+    answers: Floats, model: Any, x: Floats, agents: Ints, owners: Ints, family: Likelihood
 ) -> None:
     """Mend the `answers` for rows of new tasks whose `agents` are known. Other rows have -1."""
     learned = np.arange(len(owners))
     peers = _peers(model, learned, owners)
     for agent, rows in rows_by_task(agents).items():
         if agent in peers:
-            answers[rows] = answer_new_task(model, x[rows], (), classification, peers[agent])
+            answers[rows] = answer_new_task(model, x[rows], (), family, peers[agent])
 
 
 def as_log_odds(model: Any, answers: Floats) -> Floats:
@@ -153,14 +158,14 @@ def _with_new_tasks(
     model: Any,
     queries: Sequence[Floats],
     learned: Ints,
-    classification: bool,
+    family: Likelihood,
     owners: Ints | None,
 ) -> list[Floats]:
     peers, known = _peers(model, learned, owners), learned.tolist()
     for task, x in enumerate(queries):
         if task not in answers:
             own = () if owners is None else peers.get(owners[task], ())
-            answers[task] = answer_new_task(model, x, known, classification, own)
+            answers[task] = answer_new_task(model, x, known, family, own)
     return [answers[task] for task in range(len(queries))]
 
 

@@ -35,7 +35,7 @@ class Recipe:
 
     def make(self, data: TaskData) -> Any:
         """A model that has learned nothing, and suits this kind of data."""
-        values = self.n_agents, data.classification, data.intercept, data.ordered, self.seed
+        values = self.n_agents, data.family.has_classes, data.intercept, data.ordered, self.seed
         context = dict(zip(SUPPLIED, values, strict=True))
         return build(self.method, if_declared=context, **self.parameters, **self.tuned)
 

@@ -60,7 +60,7 @@ def evaluate(
     progress: Progress = iter,
 ) -> Outcome:
     """Each fold is tuned and learned afresh, and a task is scored on its test rows of all folds."""
-    metric = choose_metric(metric, data.classification)
+    metric = choose_metric(metric, data.likelihood)
     if recipe.n_agents > len(names):
         raise LifelongError(f"`agents` is {recipe.n_agents}, but there are {len(names)} tasks.")
     folds = list(split.folds(data))
@@ -82,11 +82,10 @@ def evaluate(
             answers = as_log_odds(first_model, answers)
         return _by_task(METRICS[name].score, answers, tested, len(names)) * unit
 
-    suitable = [name for name in METRICS if METRICS[name].classification == data.classification]
     return Outcome(
         metric=metric,
         when_learned=scores(metric, tested.when_learned),
-        final_by_metric={name: scores(name, tested.final) for name in suitable},
+        final_by_metric={name: scores(name, tested.final) for name in data.family.metrics},
         tuned=first_tuned,
         model=first_model,
         notes=notes,

@@ -36,7 +36,7 @@ def run(
     recipe = Recipe(method.factory, method.arguments, agents, seed)
     outcome = evaluate(data, stream.names, recipe, make_split(**split), metric, progress)
     variables = _variables(outcome, stream.names)
-    if data.classification:
+    if data.family.has_classes:
         for name, scores in outcome.final_by_metric.items():
             known = scores[~np.isnan(scores)]
             variables[f"final_{name}"] = ("", known.mean() if len(known) else np.nan)
