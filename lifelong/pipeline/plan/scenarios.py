@@ -31,7 +31,7 @@ def plan_scenario(plan: Plan, experiment: Experiment, name: str) -> None:
         name,
         inputs={"losses": losses, "regrets": regrets},
         outputs={"gathered": f"regret/{name}.nc"},
-        arguments={"switches": scenario.section.switches, "notes": _notes(scenario)},
+        arguments={"notes": _notes(scenario)},
         settings={
             **losses[0].settings,
             **scenario.section.model_dump(include=recorded),
@@ -102,11 +102,14 @@ def _plays(
 
 
 def _shown(scenario: Scenario, algorithm: Component) -> dict[str, Any]:
-    """The arguments that say what an algorithm is shown of the losses, and when."""
+    """The arguments that say what an algorithm is shown of the losses, and when, and what
+    it is compared with.
+    """
     section = scenario.section
     shown: dict[str, Any] = {"delay": section.delay}
     if scenario.forecast_loss:
         return shown | {"loss": asdict(scenario.forecast_loss), "gradient": section.gradient}
+    shown["switches"] = section.switches
     if is_bandit(algorithm.factory) and section.centre_losses:
         # Centring would reveal the least loss, and a bound on centred losses bounds no others.
         return shown | {"centre_losses": False, "loss_bound": None}

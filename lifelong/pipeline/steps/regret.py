@@ -25,6 +25,7 @@ def run(
     algorithm: Component,
     loss_bound: float | None,
     centre_losses: bool,
+    switches: int | None,
     delay: int,
     draws: int | None,
     output: Path,
@@ -53,6 +54,9 @@ def run(
         "meta_regret_error": ("", played.standard_error),
         "share_seen": ("", share_seen(matrix, is_bandit(kind), delay)),
     }
+    if switches:
+        gain = regret.switching_gain(matrix, switches)
+        variables["switching_regret"] = ("task", variables["meta_regret"][1] + gain)
     if "best_loss" in given:
         compound = regret.compound_regret(played.weights, matrix, given["best_loss"])
         variables["regret"] = ("task", compound)

@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-import numpy as np
 import xarray as xr
 
-from lifelong.meta.regret import switching_gain
 from lifelong.netcdf import open_file, read_notes
 from lifelong.pipeline.gathering import Large, stack, write_dataset
 from lifelong.pipeline.provenance import Provenance
@@ -13,7 +11,7 @@ from lifelong.pipeline.provenance import Provenance
 FOR_EACH_SEED = ("loss", "best_loss", "task_name", "error_rate")
 FOR_ALL_SEEDS = ("radius", "time", "time_label", "observed", "expert_forecast", "convex_weight")
 PLAYED = (
-    "choice", "forecast", "meta_regret", "realised_regret", "regret", "bound",
+    "choice", "forecast", "meta_regret", "realised_regret", "regret", "switching_regret", "bound",
     "draws", "meta_regret_error", "share_seen",
 )  # fmt: skip
 TABLE_ATTRIBUTES = ("task_column", "target", "time_column", "dated")
@@ -24,7 +22,6 @@ def run(
     *,
     losses: list[Path],
     regrets: dict[str, list[Path]],
-    switches: int | None,
     notes: list[str],
     gathered: Path,
     seeds: list[int],
@@ -45,9 +42,6 @@ def run(
     if "bound" in data:
         bounds = data["bound"].dropna("algorithm").rename(algorithm="bounded_algorithm")
         data = data.drop_vars("bound").assign(bound=bounds)
-    if switches:
-        gains = np.array([switching_gain(matrix, switches) for matrix in data["loss"].values])
-        data["switching_regret"] = data["meta_regret"] + gains
 
     noted = [note for path in (losses[0], *(row[0] for row in files)) for note in read_notes(path)]
     attributes = provenance.attributes(dict.fromkeys([*noted, *notes]))
