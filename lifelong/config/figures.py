@@ -9,7 +9,7 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from lifelong.config.sections import Section, as_list, unknown
 from lifelong.errors import LifelongError
-from lifelong.report.options import FONT_SIZE, FORMATS, PANELS
+from lifelong.report.options import FONT_SIZE, FORMATS
 
 LEAST_WIDTH_IN_EMS = 14
 """In a narrower figure, the labels of the axes leave no room for the curves."""
@@ -37,12 +37,10 @@ class FigureSection(Section):
     def _known_choices(cls, given: Any, info: ValidationInfo) -> Any:
         if given is None:
             return None
-        panels = [name for names in PANELS.values() for name in names]
-        what, known = ("format", FORMATS) if info.field_name == "formats" else ("panel", panels)
         chosen = [str(choice).lower() for choice in as_list(given)]
         for choice in chosen:
-            if choice not in known:
-                raise ValueError(unknown(what, choice, known))
+            if info.field_name == "formats" and choice not in FORMATS:
+                raise ValueError(unknown("format", choice, FORMATS))
         return list(dict.fromkeys(chosen))
 
     @model_validator(mode="after")

@@ -50,6 +50,7 @@ class Canvas:
         width: float = PANEL_WIDTH,
     ) -> None:
         self.options, self.em = options, rcParams["font.size"] / 72
+        self._explanations: list[str] = []
         most_columns = MOST_COLUMNS
         if options.width:
             fitting = options.width / (self.em * width * NARROWEST_PANEL / PANEL_WIDTH)
@@ -79,6 +80,10 @@ class Canvas:
         axes.set_ylabel(plain(y, self._upright_characters))
         axes.set_title(plain(heading, across))
 
+    def explain(self, *sentences: str) -> None:
+        """Add to the caption, which the PNG file carries to the page: what the marks mean."""
+        self._explanations += sentences
+
     def legend(self) -> None:
         """One legend for the labelled marks of all panels. The figure grows to hold it."""
         entries: dict[str, Any] = {}
@@ -93,12 +98,12 @@ class Canvas:
         elif entries:
             self._legend_below(handles, labels)
 
-    def save(self, paths: Iterable[str | Path]) -> None:
+    def save(self, paths: Iterable[str | Path], caption: str = "") -> None:
         """Lay the figure out once, and write it in the format of each path's suffix."""
         ConstrainedLayoutEngine(wspace=0.05, hspace=0.05).execute(self.figure)
         for path in map(Path, paths):
             file_format = path.suffix[1:]
-            metadata = {"Parts": self._parts()} if file_format == "png" else NO_DATE[file_format]
+            metadata = self._for_the_page(caption) if file_format == "png" else NO_DATE[file_format]
             with atomic(path) as partial:
                 self.figure.savefig(partial, format=file_format, metadata=metadata)
 
@@ -118,15 +123,16 @@ class Canvas:
             legend.remove()
         self._grow(0, box.height)
 
-    def _parts(self) -> str:
-        """Each panel's and legend's left, top, width and height in pixels, as JSON.
+    def _for_the_page(self, caption: str) -> dict[str, str]:
+        """The whole caption, and each panel's and legend's left, top, width and height in pixels.
 
         With these the page sets the parts one below another on a phone, with no second drawing.
         """
         artists = [*self.figure.axes, *self.figure.legends]
         boxes = [box.padded(2) for artist in artists if (box := artist.get_tightbbox())]
         top = self.figure.bbox.height
-        return json.dumps([[round(v) for v in (b.x0, top - b.y1, *b.size)] for b in boxes])
+        parts = [[round(v) for v in (b.x0, top - b.y1, *b.size)] for b in boxes]
+        return {"Description": " ".join([caption, *self._explanations]), "Parts": json.dumps(parts)}
 
     def _inches(self, artist: Any) -> Bbox:
         return artist.get_window_extent().transformed(self.figure.dpi_scale_trans.inverted())

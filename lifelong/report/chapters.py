@@ -7,32 +7,27 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lifelong.report.feedback_section import feedback_section
-from lifelong.report.forecast_section import forecast_section
-from lifelong.report.forecast_series import Forecasts, is_forecast
-from lifelong.report.forecast_tables import scores_table
-from lifelong.report.model_section import model_section
-from lifelong.report.options import FigureOptions
+from lifelong.report.claims.section import network_section, thesis_section
+from lifelong.report.feedback.section import feedback_section
+from lifelong.report.forecasts.section import forecast_section
+from lifelong.report.forecasts.series import is_forecast
+from lifelong.report.outputs import Figure, declared
 from lifelong.report.provenance import entries_table, settings_table
 from lifelong.report.result import Result
-from lifelong.report.scenario_section import algorithm_table, scenario_section
+from lifelong.report.scenarios.section import scenario_section
 from lifelong.report.sections import Section
-from lifelong.report.study_scores import StudyScores
-from lifelong.report.study_section import study_section
-from lifelong.report.study_tables import final_table
-from lifelong.report.sweep import Sweep
-from lifelong.report.sweep_section import sweep_section
+from lifelong.report.studies.section import study_section
+from lifelong.report.sweeps.section import sweep_section
 from lifelong.report.tables import Table
 
 
 @dataclass(frozen=True)
 class Chapter:
-    """`ranking` is the table that the summary shows. `result` is the file that it is about."""
+    """`result` is the file that it is about."""
 
     title: str
     section: Section
     result: Result | None = None
-    ranking: Table | None = None
 
 
 def chapters(
@@ -40,42 +35,34 @@ def chapters(
     studies: Sequence[Path],
     sweeps: Sequence[Path],
     coefficients: Mapping[str, Path],
-    options: FigureOptions,
 ) -> list[Chapter]:
     """From the gathered files, and the studies' tables of coefficients by the study's name."""
     regrets = list(map(Result, scenarios))
-    feedback = feedback_section(regrets)
     found = [
-        *(_scenario(result, options) for result in regrets),
-        *([Chapter("Partial feedback", feedback)] if feedback else []),
-        *(_study(Result(path), coefficients.get(path.stem), options) for path in studies),
-        *(_chapter("Sweep", r, sweep_section(Sweep(r))) for r in map(Result, sweeps)),
+        _chapter("scenario", r, forecast_section(r))
+        if is_forecast(r)
+        else _chapter("scenario", r, scenario_section(r) + thesis_section(r))
+        for r in regrets
     ]
+    if feedback := feedback_section(regrets):
+        found.append(Chapter("Partial feedback", feedback))
+    for study in map(Result, studies):
+        section = study_section(study, coefficients.get(study.name)) + network_section(study)
+        found.append(_chapter("study", study, section))
+    found += [_chapter("sweep", r, sweep_section(r)) for r in map(Result, sweeps)]
     found.sort(key=lambda chapter: not _comes_first(chapter.result))
     return [_without_repeated_notes(chapter, found[:k]) for k, chapter in enumerate(found)]
 
 
-def scenario_ranking(scenario: Result) -> Table:
-    return scores_table(Forecasts(scenario)) if is_forecast(scenario) else algorithm_table(scenario)
-
-
-def _scenario(result: Result, options: FigureOptions) -> Chapter:
-    section = forecast_section(result) if is_forecast(result) else scenario_section(result, options)
-    return _chapter("Scenario", result, section, scenario_ranking(result))
-
-
-def _study(result: Result, coefficients: Path | None, options: FigureOptions) -> Chapter:
-    scores = StudyScores(result)
-    section = study_section(scores, options, model_section(scores, coefficients))
-    return _chapter("Study", result, section, final_table(scores))
-
-
-def _chapter(kind: str, result: Result, section: Section, ranking: Table | None = None) -> Chapter:
-    """The first table that names the entries is followed by one that says what they are."""
-    parts = [*section.parts, settings_table(result)]
+def _chapter(kind: str, result: Result, section: Section) -> Chapter:
+    """The first table that names the entries is followed by one that says what they are. Figures
+    that the section has not placed come last."""
+    figures = [f for f in declared(Figure) if f.of == kind and "{name}" in f.path]
+    unplaced = [figure for figure in figures if figure not in section.parts]
+    parts = [*section.parts, *unplaced, settings_table(result)]
     first_table = next(k for k, part in enumerate(parts) if isinstance(part, Table))
     parts.insert(first_table + 1, entries_table(result))
-    return Chapter(f"{kind}: {result.title}", replace(section, parts=parts), result, ranking)
+    return Chapter(f"{kind.title()}: {result.title}", replace(section, parts=parts), result)
 
 
 def _without_repeated_notes(chapter: Chapter, earlier: Sequence[Chapter]) -> Chapter:

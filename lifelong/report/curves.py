@@ -24,6 +24,12 @@ LEAST_LOG_RATIO = 8
 FEW_DECADES = 500
 """A logarithmic axis that spans a smaller factor has ticks at 3, 30 and so on as well."""
 
+BANDS = (
+    "Lines are means over the seeds, and bands their 95% intervals; thin bars stand in for a "
+    "very wide band."
+)
+"""For the caption of a figure that `draw_curves` drew."""
+
 
 class Curve(NamedTuple):
     """`y` is an estimate of arrays, or plain values for a line with no band."""

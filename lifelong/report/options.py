@@ -1,16 +1,10 @@
 """How figures are drawn, from a config's `figures`. Nothing here imports Matplotlib."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 FONT_SIZE = 9
 FORMATS = ("png", "pdf", "svg")
-PANELS = {
-    "scenario": ("meta_regret", "regret", "switching_regret"),
-    "forecasts": ("forecasts", "cumulative_loss"),
-    "study": ("learning_curve", "jumpstart"),
-}
-"""The figures that have several panels, and the names that `panels` chooses them by."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +24,7 @@ class FigureOptions:
     def log(self) -> bool:
         return self.scale == "log"
 
-    def chosen_panels(self, available: Sequence[str]) -> list[str]:
+    def chosen_panels(self, available: Collection[str]) -> list[str]:
         """The panels that a figure draws. If `panels` names none of its own, it draws them all.
 
         >>> FigureOptions(panels=["regret", "jumpstart"]).chosen_panels(["meta_regret", "regret"])

@@ -14,8 +14,8 @@ from markupsafe import Markup, escape
 from PIL import Image
 
 from lifelong.report.chapters import Chapter
+from lifelong.report.outputs import Figure
 from lifelong.report.provenance import files_table
-from lifelong.report.sections import Picture
 from lifelong.report.tables import Table
 
 MOST_ROWS = 60
@@ -46,7 +46,7 @@ def render_page(
     }
     environment.tests |= {
         "table": lambda part: isinstance(part, Table),
-        "picture": lambda part: isinstance(part, Picture),
+        "picture": lambda part: isinstance(part, Figure),
     }
     return environment.get_template("page.html").render(
         chapters=chapters,
@@ -61,12 +61,13 @@ def render_page(
 def _embedded(paths: Sequence[Path]) -> dict[str, Any]:
     """A figure's files as addresses, and its size in pixels, whole and in parts."""
     with Image.open(next(path for path in paths if path.suffix == ".png")) as image:
-        size, (dpi, _), parts = image.size, image.info["dpi"], image.info.get("Parts", "[]")
+        size, info = image.size, image.info
     return {
         "files": {path.suffix[1:]: _data_url(path.read_bytes(), path.suffix) for path in paths},
         "size": size,
-        "width": round(size[0] / dpi * PIXELS_PER_INCH),
-        "parts": json.loads(parts),
+        "width": round(size[0] / info["dpi"][0] * PIXELS_PER_INCH),
+        "parts": json.loads(info["Parts"]),
+        "caption": info["Description"],
     }
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from lifelong.report.result import Result
-from lifelong.report.sweep import spelt
 from lifelong.report.tables import Cell, Column, Table
+from lifelong.report.words import spelt
 
 SHOWN_ELSEWHERE = ("algorithms", "methods", "baselines", "entries", "axes", "algorithm", "method")
 UNSET = "A setting that is not listed is unused, tuned, or worked out from the data."

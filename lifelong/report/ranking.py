@@ -21,6 +21,8 @@ FEW_SEEDS = 5
 FEW_TASKS = 10
 """With fewer than these, a tie says more about the sample than about the entries."""
 
+BOLD = "Bold marks the best, and those that cannot be told apart from it."
+
 
 class Ranking:
     """From costs as (entry, unit), where a unit is a seed or a task and less is better.

@@ -5,8 +5,8 @@ import textwrap
 from lifelong.report.chapters import Chapter
 from lifelong.report.escaping import one_line
 from lifelong.report.intervals import estimate
-from lifelong.report.regrets import REGRETS
 from lifelong.report.result import Result
+from lifelong.report.scenarios.tables import REGRETS
 from lifelong.report.tables import Cell, Column, Table
 
 DETAILS = ("regret", "realised_regret", "behind_best", "rows")
@@ -38,7 +38,7 @@ def summary_text(chapters: list[Chapter]) -> str:
 
 
 def _summary(chapter: Chapter) -> str:
-    section, ranking = chapter.section, chapter.ranking
+    section, ranking = chapter.section, chapter.section.ranking
     notes = [f"Note: {note}" for note in section.notes]
     lines = [one_line(line) for line in (*section.answer, " ".join(section.confidence), *notes)]
     if ranking:

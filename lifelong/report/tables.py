@@ -5,10 +5,10 @@ import html
 import io
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 
 from tabulate import tabulate
 
@@ -63,6 +63,11 @@ class Table:
     title: str = ""
     note: str = ""
     prose: bool = False
+
+    @classmethod
+    def of(cls, columns: Mapping[Column, Sequence[Cell]], title: str = "", note: str = "") -> Self:
+        """From each column's cells."""
+        return cls(list(columns), list(zip(*columns.values(), strict=True)), title, note)
 
     def without(self, *keys: str) -> "Table":
         """The same table, less some of its columns."""

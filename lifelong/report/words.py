@@ -1,7 +1,9 @@
 """Sentences' parts, in the words of the user's own table where there is one."""
 
+import json
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from lifelong.report.result import Result
 
@@ -43,6 +45,19 @@ def tasks_of(result: Result, count: int) -> str:
     return counted(count, column if is_noun else f"{column} group")
 
 
+def titled(result: Result) -> str:
+    """The title of a figure that averages over seeds."""
+    return f"{result.title} ({counted(len(result['seed']), 'seed')})"
+
+
+def about_seeds(result: Result, same_split: bool = False) -> str:
+    if (seeds := len(result["seed"])) == 1:
+        return "There is one seed, and so no interval over seeds."
+    if same_split:
+        return "Every seed has the same split, so there is no interval over seeds."
+    return f"Intervals (±) are 95% over {seeds} seeds."
+
+
 def target_of(result: Result) -> str:
     """The column that is predicted, or nothing without a table."""
     return _column(result, "target")
@@ -57,3 +72,8 @@ def _plural(noun: str) -> str:
     if re.search(r"(ss|us|x|z|ch|sh)$", noun):
         return f"{noun}es"
     return noun if noun.endswith("s") else re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
+
+
+def spelt(value: Any) -> str:
+    """A setting as it would be typed in a config."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -6,14 +6,13 @@ import pytest
 from scipy import stats
 
 from lifelong.evaluation.scores import best_method
-from lifelong.report.options import FigureOptions
-from lifelong.report.scenario_section import scenario_section
-from lifelong.report.study_advice import advice
-from lifelong.report.study_scores import StudyScores
-from lifelong.report.study_tables import final_table, scores_table, when_learned_table
-from lifelong.report.sweep import Sweep
-from lifelong.report.sweep_section import sweep_section
-from lifelong.report.sweep_tables import sweep_table, values_table
+from lifelong.report.scenarios.section import scenario_section
+from lifelong.report.studies.advice import advice
+from lifelong.report.studies.scores import StudyScores
+from lifelong.report.studies.tables import final_table, scores_table, when_learned_table
+from lifelong.report.sweeps.section import sweep_section
+from lifelong.report.sweeps.tables import sweep_table, values_table
+from lifelong.report.sweeps.values import Sweep
 from lifelong.report.tables import Bold
 from tests.report import results
 
@@ -27,7 +26,9 @@ def scores_of(folder, finals, **options):
 
 
 def rows_of(scores):
-    return {row["method"]: row for row in csv.DictReader(io.StringIO(scores_table(scores).csv()))}
+    return {
+        row["method"]: row for row in csv.DictReader(io.StringIO(scores_table(scores.study).csv()))
+    }
 
 
 def test_the_answer_is_in_the_tables_words_and_names_ties_on_final_scores(tmp_path):
@@ -37,7 +38,11 @@ def test_the_answer_is_in_the_tables_words_and_names_ties_on_final_scores(tmp_pa
         "Sharing between the 40 shops lowers the error in revenue by 17%.",
         "The best method is online, and GO-MTL (`gomtl`) is level with it.",
     ]
-    assert ["**" in line for line in final_table(scores).markdown().splitlines()[2:5]] == [1, 1, 0]
+    assert ["**" in line for line in final_table(scores.study).markdown().splitlines()[2:5]] == [
+        1,
+        1,
+        0,
+    ]
 
 
 def test_gains_are_paired_over_tasks_by_name_and_allow_for_each_comparison(tmp_path):
@@ -113,7 +118,7 @@ def test_the_best_method_is_the_one_that_a_study_saves(tmp_path):
 
 def test_the_when_learned_table_marks_the_best_of_each_kind_of_score(tmp_path):
     finals = {"batch": 0.9 * ALONE, "online": 0.8 * ALONE}
-    table = when_learned_table(scores_of(tmp_path, finals, learned={"online": ALONE}))
+    table = when_learned_table(scores_of(tmp_path, finals, learned={"online": ALONE}).study)
     assert [[isinstance(row[k], Bold) for k in (1, -1)] for row in table.rows] == [[1, 0], [0, 1]]
 
 
@@ -123,7 +128,7 @@ def test_a_sweep_knows_whether_more_is_better(tmp_path, metric, best):
     sweep = Sweep(
         results.sweep(tmp_path, {"transfer.s.agents": [1, 2]}, values, ["a"], metric=metric)
     )
-    assert sweep_section(sweep).answer[0].endswith(f"at agents = {best}.")
+    assert sweep_section(sweep.result).answer[0].endswith(f"at agents = {best}.")
 
 
 def test_a_method_with_many_times_the_error_is_never_level(tmp_path):
@@ -172,7 +177,7 @@ def test_too_few_seeds_or_tasks_are_mentioned(tmp_path, seeds, tasks, few):
 
 def test_a_scenario_names_its_ties_and_says_when_seeds_cannot_settle_them(tmp_path):
     finals = {"slow": [9] * 5, "wild": [1, 1, 1, 1, 30], "near": [1, 1, 1, 1, 2], "good": [1] * 5}
-    section = scenario_section(results.scenario(tmp_path, finals), FigureOptions())
+    section = scenario_section(results.scenario(tmp_path, finals))
     assert "good is best" in section.answer[0] and "; near is level" in section.answer[0]
     assert "too few to confirm the lead over wild," in " ".join(section.confidence)
 
@@ -182,10 +187,14 @@ def test_a_sweep_has_readable_headings_and_keeps_its_keys_in_csv(tmp_path):
     axes = {"algorithms.ftl_dp.dropout": [0.1, 0.5, 0.90001]}
     sweep = Sweep(results.sweep(tmp_path, axes, values, ["ftl", "ftl_dp"], labels={"ftl_dp": "DP"}))
     head, _, *rows = (
-        line.split("|")[1:-1] for line in sweep_table(sweep).markdown().split("\n")[:5]
+        line.split("|")[1:-1] for line in sweep_table(sweep.result).markdown().split("\n")[:5]
     )
     assert [cell.strip() for cell in head] == ["Dropout of DP", "ftl", "DP"]
     assert [["**" in cell for cell in row[1:]] for row in rows] == [[1, 0], [0, 1], [1, 1]]
     assert rows[2][0].strip() == "0.90001"
-    assert values_table(sweep).csv().startswith("algorithms.ftl_dp.dropout,algorithm,meta_regret,")
-    assert "ftl at 2 points and DP at 2 points" in sweep_section(sweep).answer[0]
+    assert (
+        values_table(sweep.result)
+        .csv()
+        .startswith("algorithms.ftl_dp.dropout,algorithm,meta_regret,")
+    )
+    assert "ftl at 2 points and DP at 2 points" in sweep_section(sweep.result).answer[0]

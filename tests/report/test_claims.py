@@ -7,14 +7,13 @@ import pytest
 from lifelong.meta import EWALL, FTLDP
 from lifelong.meta.draws import average_plays
 from lifelong.meta.regret import centre, meta_regret
-from lifelong.report.claims import Claim, Inequality, Quantity
-from lifelong.report.network_claims import network_claims
-from lifelong.report.options import FigureOptions
-from lifelong.report.scenario_section import scenario_section
-from lifelong.report.sweep import Sweep
-from lifelong.report.sweep_tables import verdict_table
+from lifelong.report.claims.network import network_claims
+from lifelong.report.claims.section import thesis_section
+from lifelong.report.claims.thesis import thesis_claims
+from lifelong.report.claims.verdicts import Claim, Inequality, Quantity
+from lifelong.report.sweeps.tables import verdict_table
+from lifelong.report.sweeps.values import Sweep
 from lifelong.report.tables import Table
-from lifelong.report.thesis_claims import thesis_claims
 from tests.report import results
 
 NOISE = np.array([-0.01, 0, 0.01])
@@ -29,7 +28,7 @@ def claim(*rooms):
 def judged(folder, finals=(1, 0.01, 0.3), settings=results.THESIS, **options):
     by_seed = zip(("ewa_ll", "ftl", "ftl_dp"), np.array(finals)[:, None] + NOISE / 10, strict=True)
     scenario = results.scenario(folder, dict(by_seed), settings, **options)
-    section = scenario_section(scenario, FigureOptions())
+    section = thesis_section(scenario)
     tables = [part for part in section.parts if isinstance(part, Table) and "claims" in part.title]
     return [row for table in tables for row in table.rows], section
 

@@ -12,9 +12,9 @@ from lifelong.report.canvas import Canvas
 from lifelong.report.curves import Curve, draw_curves
 from lifelong.report.intervals import Estimate
 from lifelong.report.options import FigureOptions
-from lifelong.report.scenario_figures import regret_figure, weights_figure
-from lifelong.report.study_figures import learning_figure
-from lifelong.report.sweep_figures import sweep_figure
+from lifelong.report.scenarios.figures import regret_figure, weights_figure
+from lifelong.report.studies.figures import learning_figure
+from lifelong.report.sweeps.figures import sweep_figure
 from tests.report import results
 
 FINALS = {"ewa_ll": [1, 1.1], "ftl": [0.01, 0.02]}

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from lifelong import netcdf
-from lifelong.report.feedback_section import comparisons, feedback_section
-from lifelong.report.forecast_section import forecast_section
+from lifelong.report.feedback.section import comparisons, feedback_section
+from lifelong.report.forecasts.section import forecast_section
 from lifelong.report.result import Result
 
 

@@ -1,11 +1,15 @@
 """The `figures` section and labels, as far as planning goes."""
 
+import subprocess
+import sys
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
 from lifelong import LifelongError
 from lifelong.pipeline.plan import make_plan
+from lifelong.report.outputs import Output, declared
 from tests.project import SMALL, edited
 
 DROPOUTS = {"scenario": "easy", "over": {"algorithms.ftl_dp.dropout": [0.1, 0.5]}}
@@ -95,3 +99,18 @@ def test_a_sweep_takes_more_than_100_values_and_at_most_1000(plan):
     assert len(plan(sweeps=sweep(101)).of_rule("sweep")[0].inputs["points"]) == 101
     with pytest.raises(LifelongError, match=r"1,?000"):
         plan(sweeps=sweep(1001))
+
+
+def test_a_figure_depends_on_its_own_code_and_on_no_other_subjects(plan):
+    (job,) = plan().of_rule("regret_figure")
+    files = {"/".join(Path(source.path).parts[-2:]) for source in job.sources}
+    assert {"scenarios/figures.py", "report/curves.py", "report/canvas.py"} <= files
+    assert "studies/figures.py" not in files
+
+
+def test_every_declared_function_exists_and_declaring_imports_no_slow_library():
+    for output in declared(Output):
+        assert callable(resolve_name(f"lifelong.report.{output.function}"))
+    code = "from lifelong.report.outputs import *; import sys; declared(Output);print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"matplotlib", "scipy", "pandas", "netCDF4"} & set(imported)

@@ -10,7 +10,7 @@ import pytest
 from lifelong.report.chapters import chapters
 from lifelong.report.options import FigureOptions
 from lifelong.report.page import render_page
-from lifelong.report.scenario_figures import regret_figure
+from lifelong.report.scenarios.figures import regret_figure
 from lifelong.report.style import styled
 from lifelong.report.summary import summary_text
 from tests.project import ROOT
@@ -56,7 +56,7 @@ def run(tmp_path_factory):
     files = [folder / "easy.png", folder / "easy.pdf"]
     with styled(options):
         regret_figure(scenario, options).save(files)
-    return chapters([scenario.path], [study.path], [], {}, options), {"figures/easy": files}
+    return chapters([scenario.path], [study.path], [], {}), {"figures/easy": files}
 
 
 @pytest.fixture(scope="module")
@@ -83,7 +83,7 @@ def test_a_note_on_a_dataset_is_made_once(tmp_path):
     study = results.study(tmp_path, {"stl": errors}, notes=notes)
     for dataset, count in ((results.SHOPS, 1), (results.SHOPS | {"target": "cost"}, 2)):
         scenario = results.scenario(tmp_path, {"ftl": [1]}, {"dataset": dataset}, notes=notes)
-        found = chapters([scenario.path], [study.path], [], {}, FigureOptions())
+        found = chapters([scenario.path], [study.path], [], {})
         assert summary_text(found).count("Left out") == count
 
 
@@ -106,7 +106,7 @@ def test_the_page_says_what_made_it(page):
 def test_the_files_of_release_1_still_give_a_report():
     folder = ROOT / "tests/fixtures/format_1/results"
     files = ("regret/easy.nc", "transfer/study.nc", "sweeps/dropout.nc")
-    found = chapters(*([folder / name] for name in files), {}, FigureOptions())
+    found = chapters(*([folder / name] for name in files), {})
     text = Page(render_page(found, {}, {})).text
     assert all(title in text for title in ("Scenario: easy", "Study: study", "Sweep: dropout"))
 

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from lifelong import netcdf
-from lifelong.report.representations import representation_section
 from lifelong.report.result import Result
+from lifelong.report.scenarios.representations import representation_section
 
 LOSS = np.array([[0.2, 0.5], [0.3, 0.6], [0.7, 1.0], [0.4, 0.9]])
 ERRORS = np.array([[0.0, 0.1], [0.1, 0.2], [0.0, 0.1], [0.1, 0.4]])

@@ -1,26 +1,32 @@
-# Each of these rules runs lifelong/pipeline/steps/figure.py.
+# Each folder has one rule for all its figures, which the subjects in lifelong/report/ declare.
+# These rules run lifelong/pipeline/steps/figure.py.
 
 
 rule regret_figure:
-    """Each algorithm's regret as the tasks go by."""
+    """A scenario's regrets, and any further figure as <scenario>.<what>."""
     input:
-        gathered=RESULTS / "regret/{scenario}.nc",
+        gathered=expand(
+            RESULTS / "regret/{scenario}.nc",
+            scenario=planned.upstream("regret_figure", "gathered"),
+        ),
     output:
-        pictures=report(
-            multiext(str(RESULTS / "figures/{scenario}"), *planned.suffixes("regret_figure")),
-            caption="../report/scenario_figures.rst",
+        files=report(
+            multiext(str(RESULTS / "figures/{figure}"), *planned.suffixes("regret_figure")),
+            caption="../report/caption.rst",
             category="Scenarios",
         ),
     log:
-        RESULTS / "logs/regret_figure-{scenario}.log",
+        RESULTS / "logs/regret_figure-{figure}.log",
     wildcard_constraints:
-        scenario=planned.one_of("regret_figure"),
+        figure=planned.one_of("regret_figure"),
     group:
         "publish"
     conda:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("regret_figure"),
+    params:
+        caption=planned.argument("regret_figure", "caption"),
     shell:
         planned.command
 
@@ -28,63 +34,47 @@ rule regret_figure:
 rule weights_figure:
     """The weight that each algorithm gives each representation."""
     input:
-        gathered=RESULTS / "regret/{scenario}.nc",
+        gathered=expand(
+            RESULTS / "regret/{scenario}.nc",
+            scenario=planned.upstream("weights_figure", "gathered"),
+        ),
     output:
-        pictures=report(
+        files=report(
             multiext(
-                str(RESULTS / "figures/weights/{scenario}"), *planned.suffixes("weights_figure")
+                str(RESULTS / "figures/weights/{figure}"), *planned.suffixes("weights_figure")
             ),
-            caption="../report/scenario_figures.rst",
+            caption="../report/caption.rst",
             category="Scenarios",
         ),
     log:
-        RESULTS / "logs/weights_figure-{scenario}.log",
+        RESULTS / "logs/weights_figure-{figure}.log",
     wildcard_constraints:
-        scenario=planned.one_of("weights_figure"),
+        figure=planned.one_of("weights_figure"),
     group:
         "publish"
     conda:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("weights_figure"),
-    shell:
-        planned.command
-
-
-rule forecast_figure:
-    """The combined forecasts, and their loss over time."""
-    input:
-        gathered=RESULTS / "regret/{scenario}.nc",
-    output:
-        pictures=report(
-            multiext(str(RESULTS / "forecasts/{scenario}"), *planned.suffixes("forecast_figure")),
-            caption="../report/forecast_figure.rst",
-            category="Scenarios",
-        ),
-    log:
-        RESULTS / "logs/forecast_figure-{scenario}.log",
-    wildcard_constraints:
-        scenario=planned.one_of("forecast_figure"),
-    group:
-        "publish"
-    conda:
-        "../envs/lifelong.yaml"
-    resources:
-        **planned.resources("forecast_figure"),
+    params:
+        caption=planned.argument("weights_figure", "caption"),
     shell:
         planned.command
 
 
 rule feedback_figure:
-    """Regret against the share of losses seen, over all scenarios."""
+    """Figures of partial feedback, over all scenarios."""
     input:
-        gathered=expand(RESULTS / "regret/{scenario}.nc", scenario=planned.names("scenario")),
+        gathered=expand(
+            RESULTS / "regret/{scenario}.nc",
+            scenario=planned.upstream("feedback_figure", "gathered"),
+        ),
     output:
-        pictures=report(
+        files=report(
             multiext(
                 str(RESULTS / "figures/feedback/{figure}"), *planned.suffixes("feedback_figure")
             ),
-            caption="../report/feedback_figure.rst",
+            caption="../report/caption.rst",
             category="Scenarios",
         ),
     log:
@@ -97,20 +87,51 @@ rule feedback_figure:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("feedback_figure"),
+    params:
+        caption=planned.argument("feedback_figure", "caption"),
+    shell:
+        planned.command
+
+
+rule forecast_figure:
+    """The figures of a scenario that combines forecasts."""
+    input:
+        gathered=expand(
+            RESULTS / "regret/{scenario}.nc",
+            scenario=planned.upstream("forecast_figure", "gathered"),
+        ),
+    output:
+        files=report(
+            multiext(str(RESULTS / "forecasts/{figure}"), *planned.suffixes("forecast_figure")),
+            caption="../report/caption.rst",
+            category="Scenarios",
+        ),
+    log:
+        RESULTS / "logs/forecast_figure-{figure}.log",
+    wildcard_constraints:
+        figure=planned.one_of("forecast_figure"),
+    group:
+        "publish"
+    conda:
+        "../envs/lifelong.yaml"
+    resources:
+        **planned.resources("forecast_figure"),
+    params:
+        caption=planned.argument("forecast_figure", "caption"),
     shell:
         planned.command
 
 
 rule study_figure:
-    """A study's learning curves, or as <study>.traffic and <study>.consensus its network."""
+    """A study's learning curves, and further figures such as <study>.traffic."""
     input:
         gathered=expand(
             RESULTS / "transfer/{study}.nc", study=planned.upstream("study_figure", "gathered")
         ),
     output:
-        pictures=report(
+        files=report(
             multiext(str(RESULTS / "transfer/{figure}"), *planned.suffixes("study_figure")),
-            caption="../report/study_figures.rst",
+            caption="../report/caption.rst",
             category="Transfer",
         ),
     log:
@@ -123,6 +144,8 @@ rule study_figure:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("study_figure"),
+    params:
+        caption=planned.argument("study_figure", "caption"),
     shell:
         planned.command
 
@@ -130,23 +153,27 @@ rule study_figure:
 rule sweep_figure:
     """A sweep's values against its settings."""
     input:
-        gathered=RESULTS / "sweeps/{sweep}.nc",
+        gathered=expand(
+            RESULTS / "sweeps/{sweep}.nc", sweep=planned.upstream("sweep_figure", "gathered")
+        ),
     output:
-        pictures=report(
-            multiext(str(RESULTS / "sweeps/{sweep}"), *planned.suffixes("sweep_figure")),
-            caption="../report/sweep_figure.rst",
+        files=report(
+            multiext(str(RESULTS / "sweeps/{figure}"), *planned.suffixes("sweep_figure")),
+            caption="../report/caption.rst",
             category="Sweeps",
         ),
     log:
-        RESULTS / "logs/sweep_figure-{sweep}.log",
+        RESULTS / "logs/sweep_figure-{figure}.log",
     wildcard_constraints:
-        sweep=planned.one_of("sweep_figure"),
+        figure=planned.one_of("sweep_figure"),
     group:
         "publish"
     conda:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("sweep_figure"),
+    params:
+        caption=planned.argument("sweep_figure", "caption"),
     shell:
         planned.command
 
@@ -156,7 +183,7 @@ rule preview:
     input:
         gathered=planned.paths("preview", "gathered"),
     output:
-        pictures=RESULTS / "cache/previews/{figure}.png",
+        files=RESULTS / "cache/previews/{figure}.png",
     log:
         RESULTS / "logs/preview-{figure}.log",
     wildcard_constraints:

@@ -6,7 +6,7 @@ rule summary:
         sweeps=expand(RESULTS / "sweeps/{sweep}.nc", sweep=planned.names("sweep")),
         models=expand(RESULTS / "models/{study}.nc", study=planned.names("model")),
     output:
-        table=report(RESULTS / "summary.csv", caption="../report/summary.rst", category="Summary"),
+        table=report(RESULTS / "summary.csv", caption="../report/caption.rst", category="Summary"),
         text=RESULTS / "summary.txt",
     log:
         RESULTS / "logs/summary.log",
@@ -16,6 +16,8 @@ rule summary:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("summary"),
+    params:
+        caption="The final regrets of each algorithm in each scenario, with 95% intervals.",
     shell:
         planned.command
 

@@ -1,4 +1,5 @@
-# Each of these rules runs lifelong/pipeline/steps/table.py.
+# Each folder has one rule for all its tables, which the subjects in lifelong/report/ declare.
+# These rules run lifelong/pipeline/steps/table.py. The wildcard includes the file's ending.
 
 
 rule ranking_table:
@@ -6,7 +7,7 @@ rule ranking_table:
     input:
         gathered=planned.paths("ranking_table", "gathered"),
     output:
-        files=multiext(str(RESULTS / "tables/{table}"), ".tex", ".md"),
+        files=RESULTS / "tables/{table}",
     log:
         RESULTS / "logs/ranking_table-{table}.log",
     wildcard_constraints:
@@ -22,38 +23,44 @@ rule ranking_table:
 
 
 rule study_table:
-    """Each method's score, and its gain over the baselines."""
+    """A study's scores, and its gains over the baselines."""
     input:
-        gathered=RESULTS / "transfer/{study}.nc",
-    output:
-        csv=report(
-            RESULTS / "transfer/{study}.csv", caption="../report/study.rst", category="Transfer"
+        gathered=expand(
+            RESULTS / "transfer/{study}.nc", study=planned.upstream("study_table", "gathered")
         ),
-        md=RESULTS / "transfer/{study}.md",
-        tex=RESULTS / "transfer/{study}.tex",
+    output:
+        files=report(
+            RESULTS / "transfer/{table}",
+            caption="../report/caption.rst",
+            category="Transfer",
+        ),
     log:
-        RESULTS / "logs/study_table-{study}.log",
+        RESULTS / "logs/study_table-{table}.log",
     wildcard_constraints:
-        study=planned.one_of("study_table"),
+        table=planned.one_of("study_table"),
     group:
         "publish"
     conda:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("study_table"),
+    params:
+        caption=planned.argument("study_table", "caption"),
     shell:
         planned.command
 
 
 rule sweep_table:
-    """A sweep's values with their intervals, or as <sweep>.growth how fast they grow."""
+    """A sweep's values, and as <sweep>.growth.csv how fast they grow."""
     input:
         gathered=expand(
             RESULTS / "sweeps/{sweep}.nc", sweep=planned.upstream("sweep_table", "gathered")
         ),
     output:
-        csv=report(
-            RESULTS / "sweeps/{table}.csv", caption="../report/sweep_values.rst", category="Sweeps"
+        files=report(
+            RESULTS / "sweeps/{table}",
+            caption="../report/caption.rst",
+            category="Sweeps",
         ),
     log:
         RESULTS / "logs/sweep_table-{table}.log",
@@ -65,5 +72,7 @@ rule sweep_table:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("sweep_table"),
+    params:
+        caption=planned.argument("sweep_table", "caption"),
     shell:
         planned.command

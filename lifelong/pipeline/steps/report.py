@@ -1,12 +1,10 @@
 """Write the one page that holds everything."""
 
 from pathlib import Path
-from typing import Any
 
 from lifelong.atomic import write_text
 from lifelong.pipeline.provenance import Provenance
 from lifelong.report.chapters import chapters
-from lifelong.report.options import FigureOptions
 from lifelong.report.page import render_page
 
 
@@ -17,9 +15,8 @@ def run(
     sweeps: list[Path],
     coefficients: dict[str, Path],
     pictures: dict[str, list[Path]],
-    options: dict[str, Any],
     page: Path,
     provenance: Provenance,
 ) -> None:
-    found = chapters(scenarios, studies, sweeps, coefficients, FigureOptions(**options))
+    found = chapters(scenarios, studies, sweeps, coefficients)
     write_text(page, render_page(found, pictures, provenance.versions))

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from lifelong.atomic import write_text
 from lifelong.report.chapters import chapters
-from lifelong.report.options import FigureOptions
 from lifelong.report.result import Result
 from lifelong.report.summary import summary_csv, summary_text
 
@@ -20,4 +19,4 @@ def run(
 ) -> None:
     """The `models` are not read. They are inputs so that none is announced before it is saved."""
     write_text(table, summary_csv(list(map(Result, scenarios))))
-    write_text(text, summary_text(chapters(scenarios, studies, sweeps, {}, FigureOptions())))
+    write_text(text, summary_text(chapters(scenarios, studies, sweeps, {})))

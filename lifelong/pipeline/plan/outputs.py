@@ -1,0 +1,122 @@
+"""The jobs of the figures and tables that the report's subjects declare."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from lifelong.cache.syntax import PACKAGE
+from lifelong.config.experiment import Experiment
+from lifelong.config.figures import resolve_style
+from lifelong.config.sections import unknown
+from lifelong.errors import LifelongError
+from lifelong.pipeline.job import Job, leaves
+from lifelong.pipeline.plan.graph import Plan
+from lifelong.report.outputs import Figure, Output, TableFile, declared
+
+FIGURE_RULES = {
+    "figures": "regret_figure",
+    "figures/weights": "weights_figure",
+    "figures/feedback": "feedback_figure",
+    "forecasts": "forecast_figure",
+    "transfer": "study_figure",
+    "sweeps": "sweep_figure",
+    "cache/previews": "preview",
+}
+TABLE_RULES = {"tables": "ranking_table", "transfer": "study_table", "sweeps": "sweep_table"}
+"""Each folder has one rule for all its figures, and one for all its tables."""
+
+
+def plan_figures(plan: Plan, experiment: Experiment) -> dict[str, list[str]]:
+    """Returns each figure's files, by its path in the results folder without the format."""
+    section, files = experiment.config.figures, {}
+    _check_panels(experiment)
+    style = resolve_style(section.style, experiment.folder)
+    options = section.model_dump(exclude={"formats", "weights"}) | {"style": style and str(style)}
+    reads = [style] if isinstance(style, Path) else []
+    plan.plug_in_files.update(reads)
+    for figure in declared(Figure):
+        if figure.switch and not getattr(section, figure.switch):
+            continue
+        for name, gathered in _sources(plan, experiment, figure):
+            stem = figure.path.format(name=name)
+            wanted = {stem: section.formats}
+            if "png" not in section.formats:  # The page needs one.
+                wanted[f"cache/previews/{stem.replace('/', '.')}"] = ["png"]
+            for path, formats in wanted.items():
+                folder, _, subject = path.rpartition("/")
+                paths, rule = [f"{path}.{end}" for end in formats], FIGURE_RULES[folder]
+                job = _job(plan, rule, subject, figure, gathered, paths, reads, options=options)
+                files[stem] = [*files.get(stem, []), *job.output_files]
+    return files
+
+
+def plan_tables(plan: Plan, experiment: Experiment) -> None:
+    """Where two kinds of entry have one name and share a folder, the later adds what it is."""
+    kinds: dict[str, str] = {}
+    for table in declared(TableFile):
+        for name, gathered in _sources(plan, experiment, table):
+            stem = table.path.format(name=name)
+            if kinds.setdefault(stem.casefold(), table.of) != table.of:
+                stem = f"{stem}.{table.of}"
+            for path in (f"{stem}.{end}" for end in table.formats):
+                folder, _, subject = path.rpartition("/")
+                _job(plan, TABLE_RULES[folder], subject, table, gathered, [path])
+
+
+def _entries(experiment: Experiment, output: Output) -> dict[str, Any]:
+    """The config's entries for which an output is made."""
+    kinds = {"scenario": experiment.scenarios, "study": experiment.studies}
+    entries: Any = kinds.get(output.of, experiment.config.sweeps)
+    return {name: entry for name, entry in entries.items() if output.when(entry)}
+
+
+def _sources(plan: Plan, experiment: Experiment, output: Output) -> Iterator[tuple[str, Any]]:
+    """Each name that the output's path takes, with the job or jobs that gather its results."""
+    names, jobs = _entries(experiment, output), plan.of_rule(output.of)
+    if "{name}" in output.path:
+        yield from ((job.subject, job) for job in jobs if job.subject in names)
+    elif names:
+        yield "", jobs
+
+
+def _job(
+    plan: Plan,
+    rule: str,
+    subject: str,
+    output: Output,
+    gathered: Job | list[Job],
+    paths: list[str],
+    reads: Sequence[Path] = (),
+    **arguments: Any,
+) -> Job:
+    """The job's hash covers the module of the output's function, and all that it imports."""
+    module = output.function.partition(":")[0].replace(".", "/")
+    arguments |= {"function": f"lifelong.report.{output.function}", "caption": output.caption}
+    needs = max((job.needs for job in leaves(gathered)), key=lambda needs: needs.values)
+    return plan.published(
+        rule,
+        subject,
+        step="figure" if isinstance(output, Figure) else "table",
+        inputs={"gathered": gathered},
+        outputs={"files": paths},
+        arguments=arguments,
+        reads=[PACKAGE / "report" / f"{module}.py", *reads],
+        needs=replace(needs, seconds=5 + needs.seconds),
+    )
+
+
+def _check_panels(experiment: Experiment) -> None:
+    """A panel that no figure of this config has would otherwise be ignored in silence."""
+    drawn = [
+        panel
+        for figure in declared(Figure)
+        for panel, is_drawn in figure.panels.items()
+        if any(map(is_drawn, _entries(experiment, figure).values()))
+    ]
+    for panel in experiment.config.figures.panels or []:
+        if panel not in drawn:
+            raise LifelongError(
+                f"figures.panels: no figure of this config has the panel {panel!r}, so it is an "
+                + unknown("panel", panel, drawn)
+            )

@@ -1,0 +1,1 @@
+"""What a study says about single tasks, and about its saved model."""

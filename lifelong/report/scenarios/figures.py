@@ -1,0 +1,129 @@
+"""Regret and weights against tasks."""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from lifelong.arrays import Floats, Ints
+from lifelong.report import style
+from lifelong.report.canvas import Canvas
+from lifelong.report.curves import BANDS, Curve, draw_curves
+from lifelong.report.forecasts.series import is_forecast
+from lifelong.report.intervals import estimate
+from lifelong.report.options import FigureOptions
+from lifelong.report.result import Result
+from lifelong.report.scenarios import REGRET
+from lifelong.report.scenarios.tables import REGRETS
+from lifelong.report.words import titled
+
+AXIS_LABELS = {
+    "meta_regret": "Meta-regret",
+    "regret": "Expected regret per task (equation 4.7)",
+    "switching_regret": "Switching regret",
+}
+MOST_POINTS = 500
+MOST_WEIGHT_POINTS = 200
+MOST_NAMED_WEIGHTS = 7
+
+
+def regret_figure(scenario: Result, options: FigureOptions) -> Canvas:
+    quantities = options.chosen_panels([name for name in REGRET.panels if name in scenario])
+    canvas = Canvas(options, titled(scenario), len(quantities))
+    canvas.explain(*(f"{REGRETS[name]}: {REGRETS[name].meaning}" for name in quantities), BANDS)
+    appearances, shown = style.appearances(scenario), _thinned(len(scenario["task"]))
+    for axes, quantity in zip(canvas.panels, quantities, strict=True):
+        curves = [
+            Curve(shown + 1, estimate(scenario.part(quantity, k)[:, shown]), appearance)
+            for k, appearance in enumerate(appearances.values())
+        ]
+        bounded = quantity == "meta_regret" and options.bounds and "bound" in scenario
+        bounds = _mean_bounds(scenario, shown) if bounded else {}
+        draw_curves(axes, curves, options.log, make_room_for=list(bounds.values()))
+        for name, bound in bounds.items():
+            axes.plot(shown + 1, bound, ":", color=appearances[name].colour, linewidth=0.9)
+        if bounds:
+            axes.plot([], [], ":", color="0.3", linewidth=0.9, label="Upper bound")
+            canvas.explain(
+                "A dotted line is the proven upper bound of the algorithm of its colour."
+            )
+        canvas.label(axes, "Task", AXIS_LABELS[quantity])
+        _whole_tasks(axes)
+    canvas.legend()
+    return canvas
+
+
+def weights_figure(scenario: Result, options: FigureOptions) -> Canvas:
+    """Stacked shares. Representations that never get much weight share one grey band."""
+    names, tasks = scenario["representation"], len(scenario["task"])
+    starts = np.arange(0, tasks, _stride(tasks, MOST_WEIGHT_POINTS))
+    weights = np.array([_mean_weights(scenario, k, starts) for k in range(len(scenario.entries))])
+    named = _most_weighted(weights)
+    appearances = style.palette([names[k] for k in named])
+    shares = weights[..., named]
+    if others := len(names) - len(named):
+        appearances.append(style.Appearance(f"The other {others:,}", "0.85"))
+        shares = np.dstack([shares, weights.sum(axis=-1) - shares.sum(axis=-1)])
+
+    title = f"{scenario.title}: weights"
+    canvas = Canvas(options, title, len(weights), aspect=0.55, width=21)
+    canvas.explain("Weights add up to 1, and are averaged over any seeds and neighbouring tasks.")
+    edges, unit = np.append(starts, tasks) + 0.5, "Row" if is_forecast(scenario) else "Task"
+    for axes, name, share in zip(canvas.panels, scenario.entries, shares, strict=True):
+        axes.stackplot(
+            edges,
+            np.vstack([share, share[-1]]).T,
+            labels=[appearance.label for appearance in appearances],
+            colors=[appearance.colour for appearance in appearances],
+            step="post",
+            linewidth=0,
+        )
+        axes.set(xlim=edges[[0, -1]], ylim=(0, 1), yticks=[0, 1])
+        axes.grid(False)
+        canvas.label(axes, unit, "Weight", scenario.label(name))
+        _whole_tasks(axes, most_steps=3)
+    canvas.legend()
+    return canvas
+
+
+def _stride(tasks: int, most: int) -> int:
+    """In the worst case, regret and weights zigzag between odd and even tasks. That would blur a
+    long curve into a thick stripe, so the step between the points that are drawn is even."""
+    return 1 if tasks < 100 else 2 * math.ceil(tasks / most / 2)
+
+
+def _thinned(tasks: int) -> Ints:
+    """The tasks that a curve shows, which include the last."""
+    return np.arange(tasks - 1, -1, -_stride(tasks, MOST_POINTS))[::-1]
+
+
+def _mean_bounds(scenario: Result, shown: Ints) -> dict[str, Floats]:
+    return {
+        name: scenario.part("bound", k)[:, shown].mean(axis=0)
+        for k, name in enumerate(scenario["bounded_algorithm"])
+    }
+
+
+def _mean_weights(scenario: Result, algorithm: int, starts: Ints) -> Floats:
+    """As (run of tasks, representation). One seed is in memory at a time."""
+    seeds, lengths = len(scenario["seed"]), np.diff(starts, append=len(scenario["task"]))
+    total = sum(
+        np.add.reduceat(scenario.part("weight", algorithm, s), starts) for s in range(seeds)
+    )
+    return np.asarray(total / seeds / lengths[:, None])
+
+
+def _most_weighted(weights: Floats) -> Ints:
+    """The representations that get a colour: all of a few, or else those that stand out."""
+    means = weights.mean(axis=1).max(axis=0)
+    if len(means) <= MOST_NAMED_WEIGHTS + 1:
+        return np.arange(len(means))
+    largest = np.argsort(-means, kind="stable")[:MOST_NAMED_WEIGHTS]
+    return np.sort(largest[means[largest] >= means.max() / 10])
+
+
+def _whole_tasks(axes: Axes, most_steps: Any = "auto") -> None:
+    axes.xaxis.set_major_locator(MaxNLocator(most_steps, integer=True, steps=[1, 2, 2.5, 5, 10]))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
