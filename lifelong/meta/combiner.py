@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from lifelong.arrays import Floats
 from lifelong.errors import LifelongError
 from lifelong.meta.forecast_loss import ForecastLoss, LossName
+from lifelong.meta.newcomer import Newcomer
 from lifelong.meta.plays import OneByOne, Plays
 from lifelong.meta.weights import among, draw
 
@@ -32,6 +33,8 @@ class Combiner:
     >>> combiner.predict([12, 22]), combiner.predict([np.nan, 22])
     (12.0, 22.0)
     """
+
+    _newcomers: tuple[Newcomer, ...] = ()
 
     def __init__(
         self,
@@ -68,21 +71,42 @@ class Combiner:
             losses = self._loss.of(values - observed, observed)
         if (absent := np.isnan(values)).any():
             losses[absent] = weights[~absent] @ losses[~absent]
+        proposed, mean = self._ask(len(values))
+        for newcomer in self._newcomers:
+            of_earlier = mean[: newcomer.earlier] / mean[: newcomer.earlier].sum()
+            newcomer.update([of_earlier @ losses[: newcomer.earlier], losses[newcomer.earlier]])
+        losses = losses[: len(proposed)]
         if self._plays.bandit:
-            proposed, _ = self._ask(len(values))
             drawn = draw(proposed, self._rng)
             self._plays.update_chosen(drawn, losses[drawn], proposed[drawn, np.arange(len(drawn))])
         else:
             self._plays.update((losses - losses.min())[:, None])
         self._asked = None
 
+    def add_expert(self) -> None:
+        """Take one more forecast at the end of every row from now on, and keep all that is learned.
+
+        The algorithm goes on weighing the first experts. The new one starts with an equal share,
+        which then grows or shrinks as it does better or worse than the mix of the others.
+        """
+        if self._experts is None:
+            raise LifelongError("Give the combiner a row first, so that it knows its experts.")
+        self._newcomers = (*self._newcomers, Newcomer(self._experts))
+        self._experts, self._asked = self._experts + 1, None
+
     def _ask(self, experts: int) -> tuple[Floats, Floats]:
-        """Each play's weights and their mean. They are asked for once between two updates."""
+        """Each play's weights, and their mean with any later experts' shares.
+
+        They are asked for once between two updates.
+        """
         if self._experts not in (None, experts):
             raise LifelongError(f"Expected {self._experts} forecasts, found {experts}")
         if self._asked is None:
-            proposed = self._plays.weights(experts)
-            self._asked, self._experts = (proposed, proposed.sum(1) / self._plays.count), experts
+            proposed = self._plays.weights(experts - len(self._newcomers))
+            mean = proposed.sum(1) / self._plays.count
+            for kept, given in (newcomer.weights() for newcomer in self._newcomers):
+                mean = np.append(kept * mean, given)
+            self._asked, self._experts = (proposed, mean), experts
         return self._asked
 
     def _combine(self, forecasts: ArrayLike) -> tuple[Floats, Floats, float]:

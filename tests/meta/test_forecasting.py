@@ -173,3 +173,20 @@ def test_with_absent_experts_the_best_mix_is_as_good_as_any_on_a_grid(loss):
 def test_a_perfect_expert_is_the_best_mix():
     forecasts = np.column_stack([FORECASTS, OBSERVED])
     assert best_convex_weights(forecasts, OBSERVED, SQUARE)[-1] == pytest.approx(1, abs=1e-5)
+
+
+@pytest.mark.parametrize("kind", [meta.MLPoly, meta.FixedShare, meta.Exp3])
+def test_a_combiner_gains_experts_and_keeps_what_it_has_learned(kind):
+    combiner = Combiner(kind(2, 300, 0))
+    for forecasts, observed in zip(FORECASTS[:100, :2], OBSERVED, strict=False):
+        combiner.update(forecasts, observed)
+    learned = combiner.weights([1, 2])
+    combiner.add_expert()
+    combiner.add_expert()
+    assert combiner.weights([1, 2, 3, 4]) == pytest.approx([*learned / 2, 0.25, 0.25])
+    assert combiner.weights([1, 2, np.nan, np.nan]) == pytest.approx([*learned, 0, 0])
+    noise = 30 * np.random.default_rng(1).standard_normal(300)
+    for forecasts, observed, error in zip(FORECASTS[:, :2], OBSERVED, noise, strict=True):
+        combiner.update([*forecasts, observed, observed + error], observed)
+    *_, perfect, poor = combiner.weights([1, 2, 3, 4])
+    assert perfect > 0.7 and poor < 0.02

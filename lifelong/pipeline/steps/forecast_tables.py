@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from lifelong.atomic import write_text
-from lifelong.report.forecast_series import Forecasts
-from lifelong.report.forecast_tables import forecast_columns, scores_table
+from lifelong.report.forecasts.series import Forecasts
+from lifelong.report.forecasts.tables import forecast_columns, scores_table
 from lifelong.report.result import Result
 from lifelong.tables.writing import write_csv
 
