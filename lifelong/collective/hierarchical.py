@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.collective.base import TransferMethod
 from lifelong.collective.cost import Cost, StudySize
-from lifelong.collective.graphs import Topology, make_graph
+from lifelong.collective.links import Network, NetworkedMethod
 from lifelong.collective.network import Rounds
 from lifelong.gaussian.belief import REVISITED, Agent, Sums
 from lifelong.gaussian.blocks import shortened
+from lifelong.likelihoods import Likelihood
 from lifelong.parameters import Count
 
 
 @dataclass(eq=False, kw_only=True)
-class Hierarchical(TransferMethod):
+class Hierarchical(NetworkedMethod):
     """theta_t ~ N(mean, diag(v)), and y ~ N(x.theta_t, s2) or logistic, by decentralised EM.
 
     The M-step needs only the network's averages of 4d + 5 sums u, so agents share neither rows nor
@@ -30,17 +30,18 @@ class Hierarchical(TransferMethod):
     description = "Draws each task's linear model toward an average, learned as tasks arrive."
     style = 7
 
-    graph: Topology = "line"
     em_steps: Count = 5
     exchanges: Rounds | None = None
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._graph = make_graph(self.graph, self.n_agents, self.random_state)
-
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
-        if self._places and isinstance(state["_agents"][0], _Agent):
+        if not self._places or "_network" in state:
+            return
+        self._network = Network(**self._links())
+        self._network.numbers_sent = self.numbers_sent_
+        for agent in state["_agents"]:
+            agent.family = self.family
+        if isinstance(state["_agents"][0], _Agent):
             self._agents: list[Agent] = [
                 old.upgraded(self.fit_intercept) for old in state["_agents"]
             ]
@@ -58,8 +59,9 @@ class Hierarchical(TransferMethod):
         return super().cost(size, parameters).plus(visits * visit, 3 * size.agents**2)
 
     def _start(self) -> None:
-        self._exchanges = self.exchanges or max(20, self.n_agents)
-        self._mixing = np.linalg.matrix_power(self._graph.metropolis(), self._exchanges)
+        self._network = Network(**self._links())
+        enough = round(max(20, self.n_agents) / self._network.reliability)
+        self._exchanges = self.exchanges or enough
         self._averages = np.zeros((self.n_agents, Sums.length(self._width)))
         self._agents = []
         self._owners: list[tuple[int, int]] = []
@@ -67,21 +69,20 @@ class Hierarchical(TransferMethod):
     def _learn(self, agent: int, x: Floats, y: Floats) -> None:
         block = np.column_stack([x, y])
         if agent == len(self._agents):
-            self._agents.append(Agent.starting_from(block, self.fit_intercept, self.classification))
+            self._agents.append(Agent.starting_from(block, self.fit_intercept, self.family))
         owner = self._agents[agent]
         self._owners.append((agent, len(owner.blocks)))
-        owner.blocks.append(block if self.classification else shortened(block))
+        owner.blocks.append(shortened(block) if self.family.has_noise else block)
         owner.counts.append(len(y))
 
     def _communicate(self) -> None:
         visits = [agent.next_visit() for agent in self._agents]
         for _ in range(self.em_steps):
             self._averages[: len(visits)] += list(map(Agent.expect, self._agents, visits))
-            self._averages = self._mixing @ self._averages
+            self._averages = self._network.average(self._averages, self._exchanges)
             for agent, averages in zip(self._agents, self._averages, strict=False):
                 agent.maximise(averages * self.n_agents)
-        messages = self.em_steps * self._exchanges * self._graph.edges.size
-        self.numbers_sent_ += messages * self._averages.shape[1]
+        self.numbers_sent_ = self._network.numbers_sent
 
     def _coefficients(self, place: int) -> Floats:
         owner, index = self._owners[place]
@@ -91,13 +92,14 @@ class Hierarchical(TransferMethod):
 class _Agent:
     """An agent as release 1 pickled it, with X'X, X'y, y'y and a row count for each task."""
 
+    family: Likelihood
     mean: Floats
     variances: Floats
     noise: float
     tasks: list[tuple[Floats, Floats, float, int]]
 
     def upgraded(self, intercept: bool) -> Agent:
-        agent = Agent(intercept, False, self.mean, self.variances, self.noise)
+        agent = Agent(intercept, self.family, self.mean, self.variances, self.noise)
         for gram, moment, square, count in self.tasks:
             products = np.block([[gram, moment[:, None]], [moment, square]])
             scale = np.sqrt(np.where(np.diag(products) > 0, np.diag(products), 1))

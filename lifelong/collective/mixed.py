@@ -132,17 +132,17 @@ class Mixed(TransferMethod):
         return self._fit
 
     def _solve(self) -> _Fit:
-        if not self.classification:
+        if self.family.has_noise:
             self._blocks = [shortened(block) for block in self._blocks]
         rows, counts = np.concatenate(self._blocks), np.array(self._counts)
-        units = Units.of(rows, counts.sum(), self.fit_intercept, self.classification)
+        units = Units.of(rows, counts.sum(), self.fit_intercept, self.family.has_classes)
         if not units.kept.any():
             raise LifelongError("There is nothing to fit: no intercept, and every feature is zero")
         estimates = reml.fit(
             in_batches(split_rows(units.block(rows), [len(block) for block in self._blocks])),
             counts,
             is_slope=np.arange(units.kept.sum()) >= self.fit_intercept,
-            classification=self.classification,
+            family=self.family,
             shrinkage=self.shrinkage,
             shared_noise=self.shared_noise,
             tolerance=self.tolerance,
@@ -155,10 +155,9 @@ class Mixed(TransferMethod):
     def _values(self, x: Floats, task: Hashable) -> Floats:
         place = self._places.get(task, NEW)
         weights = self.population_coefficients() if place == NEW else self._coefficients(place)
-        if not self.classification:
+        if self.family.scales_target:
             return np.vecdot(x, weights)
-        # MacKay's approximation to the probability's mean over the coefficients' uncertainty.
-        return np.vecdot(x, weights) / np.sqrt(1 + np.pi / 8 * self._error_variances(x, place))
+        return self.family.averaged(np.vecdot(x, weights), self._error_variances(x, place))
 
     def _error_variances(self, x: Floats, place: int) -> Floats:
         return np.vecdot(*self._error_factors(self._fitted().units.features(x), place))
@@ -168,14 +167,14 @@ class Mixed(TransferMethod):
         rows = np.empty((0, self._width)) if place == NEW else self._blocks[place][:, :-1]
         block = fit.units.features(rows)
         with one_numpy_thread():
-            if self.classification:
-                weights = laplace.row_weights(block @ fit.estimates.weights[place])
+            if not self.family.has_noise:
+                weights = laplace.row_weights(block @ fit.estimates.weights[place], self.family)
                 block = shortened(block * weights[:, None])
             noise = fit.estimates.noise[place]
             return reml.error_factors(standardised, block, noise, fit.estimates)
 
     def _need_regression(self, name: str) -> None:
-        if self.classification:
+        if self.family.has_classes:
             raise LifelongError(f"{name} is for regression. For two classes, use predict_proba.")
 
     def _to_arrays(self) -> Arrays:

@@ -9,6 +9,7 @@ from lifelong.arrays import Floats
 from lifelong.gaussian import laplace
 from lifelong.gaussian.blocks import Batch, padded
 from lifelong.gaussian.posterior import Posterior
+from lifelong.likelihoods import Likelihood
 
 REVISITED = 16
 """The tasks that an agent re-estimates in a step, in rotation, so that a step's cost is bounded."""
@@ -52,7 +53,7 @@ class Agent:
     """Believes in a `mean`, `variances` v and `noise` s2. Each task is a block and a row count."""
 
     intercept: bool
-    classification: bool
+    family: Likelihood
     mean: Floats
     variances: Floats
     noise: float = 1.0
@@ -62,9 +63,9 @@ class Agent:
     next_place: int = 0
 
     @classmethod
-    def starting_from(cls, rows: Floats, intercept: bool, classification: bool) -> Self:
+    def starting_from(cls, rows: Floats, intercept: bool, family: Likelihood) -> Self:
         """A first belief, in the units of a first task. It is a starting point, and no prior."""
-        agent = cls(intercept, classification, np.empty(0), np.empty(0))
+        agent = cls(intercept, family, np.empty(0), np.empty(0))
         agent.mean, agent.variances, agent.noise = agent._wide_prior(
             rows.mean(axis=0), (rows**2).mean(axis=0)
         )
@@ -83,9 +84,7 @@ class Agent:
 
     def visit(self, places: list[int]) -> Visit:
         batch = padded(self.blocks, np.array(places))
-        if not self.classification:
-            return Visit(batch, batch)
-        return Visit(batch, laplace.at_modes(batch, self.mean, self.variances))
+        return Visit(batch, laplace.at_modes(batch, self.mean, self.variances, self.family))
 
     def expect(self, visit: Visit) -> Floats:
         """The E-step on some tasks. Returns the change in the sums u."""
@@ -119,7 +118,7 @@ class Agent:
         self.mean = (u.weights + pseudo_tasks * mean) / (u.tasks + pseudo_tasks)
         variances = (u.squared_effects + variances) / (u.tasks + 1)
         self.variances = np.maximum(variances, FLOOR * self.variances)
-        if not self.classification:
+        if self.family.has_noise:
             self.noise = max(
                 float((u.squared_residuals + noise) / (u.rows + 1)), FLOOR * self.noise
             )
@@ -130,14 +129,14 @@ class Agent:
         spreads = mean_squares - centres**2
         constant = spreads <= 1e-12 * mean_squares
         spreads[constant] = np.where(mean_squares > 0, mean_squares, 1)[constant]
-        if self.classification:
+        if self.family.has_classes:
             centres[-1], spreads[-1] = 0, LOG_ODDS_VARIANCE
         mean = np.zeros(len(means) - 1)
         mean[0] = centres[-1]
         variances = spreads[-1] / 2 / len(mean) / spreads[:-1]
         # The intercept has to make up for the slopes of columns that are far from zero.
         variances[0] += variances[1:] @ centres[1:-1] ** 2
-        return mean, variances, 1.0 if self.classification else spreads[-1] / 2
+        return mean, variances, spreads[-1] / 2 if self.family.has_noise else 1.0
 
     def _posterior(self, visit: Visit) -> Posterior:
         return Posterior(visit.gaussian, self.mean, self.variances, self.noise)

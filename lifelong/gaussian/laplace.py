@@ -1,41 +1,48 @@
-"""The logistic loss as weighted least squares, which lets Gaussian models fit two classes."""
+"""Laplace's approximation: a loss as weighted least squares, near given values of the model."""
 
 import numpy as np
 
 from lifelong.arrays import Floats
 from lifelong.gaussian.blocks import Batch, shortened
 from lifelong.gaussian.posterior import Posterior
-from lifelong.logistic import sigmoid
+from lifelong.likelihoods import LIKELIHOODS, Likelihood
 
 MAX_STEP = 2
-"""How far log odds move between approximations, which are poor farther away."""
+"""How far values move between approximations, which are poor farther away."""
 
 LEAST_CURVATURE = 1e-8
 MAX_NEWTON_STEPS = 50
 
 
-def row_weights(log_odds: Floats) -> Floats:
+def row_weights(values: Floats, family: Likelihood) -> Floats:
     """The square root of the loss's curvature at each row."""
-    probabilities = sigmoid(log_odds)
-    return np.sqrt(np.maximum(probabilities * (1 - probabilities), LEAST_CURVATURE))
+    return np.sqrt(np.maximum(family.curvature(values), LEAST_CURVATURE))
 
 
-def approximated(batch: Batch, log_odds: Floats) -> Batch:
-    """Blocks whose squared error, with noise variance 1, matches the loss near these log odds."""
-    weights = row_weights(log_odds)
-    y = (weights * log_odds + (batch.y - sigmoid(log_odds)) / weights) * batch.is_row
+def approximated(
+    batch: Batch, values: Floats, family: Likelihood = LIKELIHOODS["bernoulli"]
+) -> Batch:
+    """Blocks whose squared error, with noise variance 1, matches the loss near these values."""
+    if family.has_noise:
+        return batch
+    weights = row_weights(values, family)
+    y = (weights * values - family.gradient(values, batch.y) / weights) * batch.is_row
     blocks = shortened(np.concatenate([batch.x * weights[..., None], y[..., None]], axis=-1))
     return Batch.of(batch.places, blocks, batch.is_row[:, : blocks.shape[1]])
 
 
-def at_modes(batch: Batch, mean: Floats, covariance: Floats) -> Batch:
+def at_modes(
+    batch: Batch, mean: Floats, covariance: Floats, family: Likelihood = LIKELIHOODS["bernoulli"]
+) -> Batch:
     """The batch, `approximated` at each task's most probable weights under this prior."""
-    log_odds = np.zeros_like(batch.y)
+    if family.has_noise:
+        return batch
+    values = np.zeros_like(batch.y)
     for _ in range(MAX_NEWTON_STEPS):
-        approximation = approximated(batch, log_odds)
+        approximation = approximated(batch, values, family)
         weights = Posterior(approximation, mean, covariance, 1.0).weights
-        change = np.vecdot(batch.x, weights[:, None]) - log_odds
+        change = np.vecdot(batch.x, weights[:, None]) - values
         if np.abs(change).max() < 1e-2:
             break
-        log_odds += np.clip(change, -MAX_STEP, MAX_STEP)
+        values += np.clip(change, -MAX_STEP, MAX_STEP)
     return approximation

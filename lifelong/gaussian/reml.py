@@ -12,6 +12,7 @@ from lifelong.arrays import Bools, Floats, Ints
 from lifelong.gaussian import laplace, variances
 from lifelong.gaussian.blocks import ROUNDING, Batch
 from lifelong.gaussian.posterior import Posterior, flat, times
+from lifelong.likelihoods import Likelihood
 
 MAX_STEPS = 200
 FIRST_VARIANCE = 0.3  # about a third of the target's each for intercepts, slopes and noise
@@ -43,7 +44,7 @@ def fit(
     counts: Ints,
     is_slope: Bools,
     *,
-    classification: bool,
+    family: Likelihood,
     shrinkage: bool,
     shared_noise: bool,
     tolerance: float,
@@ -54,20 +55,20 @@ def fit(
     moves the fitted values by less than `tolerance` standard deviations of the noise.
     """
     between: Floats = np.diag(FIRST_VARIANCE / np.where(is_slope, len(is_slope), 1))
-    noise: Floats = np.full(len(counts), 1.0 if classification else FIRST_VARIANCE)
+    noise: Floats = np.full(len(counts), FIRST_VARIANCE if family.has_noise else 1.0)
     slope_variance = 1.0
     fitted = [np.zeros_like(batch.y) for batch in batches]
     for step in range(MAX_STEPS):
         precisions = is_slope * shrinkage / slope_variance
-        precisions += LOG_ODDS_PRECISION if classification else FLAT
-        quadratic = list(map(laplace.approximated, batches, fitted)) if classification else batches
+        precisions += FLAT if family.has_noise else LOG_ODDS_PRECISION
+        quadratic = [laplace.approximated(*at, family) for at in zip(batches, fitted, strict=True)]
         found, evidence = _given_variances(quadratic, counts, between, noise, precisions)
 
         moved = 0.0
         for batch, values in zip(batches, fitted, strict=True):
             change = np.vecdot(batch.x, found.weights[batch.places, None]) - values
             moved += np.vecdot(change, change) @ (1 / noise[batch.places])
-            limit = laplace.MAX_STEP if classification else np.inf
+            limit = np.inf if family.has_noise else laplace.MAX_STEP
             values += np.clip(change, -limit, limit)
         if step > 1 and moved < tolerance**2 * counts.sum():
             break
@@ -78,7 +79,7 @@ def fit(
         slope_variance = variances.mean_slope_variance(
             slope_variance, found.mean[is_slope], np.diag(found.mean_covariance)[is_slope]
         )
-        if not classification:
+        if family.has_noise:
             noise = variances.noise_variances(
                 noise, evidence.squared_residuals, found.freedom, shared_noise, shrinkage
             )
