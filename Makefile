@@ -3,8 +3,12 @@ CORES ?= all
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 MARKED := test-installed test-browser test-latex test-cluster test-encoder test-newest-python
+LOWEST := .venv/lowest
+TEST_TOOLS := hypothesis markdown-it-py openpyxl pytest pytest-xdist statsmodels
+LOWEST_TESTS := --ignore tests/test_docs.py --ignore tests/workflow lifelong tests \
+	tests/workflow/test_internals.py tests/workflow/test_results.py tests/workflow/test_models.py
 
-.PHONY: run test lint benchmarks $(MARKED)
+.PHONY: run test test-lowest lint benchmarks $(MARKED)
 
 run: .venv/ready
 	$(BIN)/snakemake --cores $(CORES)
@@ -17,6 +21,14 @@ $(MARKED): test-%: .venv/ready
 
 test-encoder: .venv/text
 
+# The lowest version of each dependency that pyproject.toml allows, in an environment of its own.
+test-lowest: .venv/ready
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --system-certs --python $(LOWEST) --resolution lowest-direct \
+		--editable .
+	$(BIN)/uv pip install --quiet --system-certs --python $(LOWEST) $(TEST_TOOLS)
+	$(LOWEST)/bin/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(LOWEST_TESTS)
+
 lint: .venv/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -27,7 +39,7 @@ lint: .venv/ready
 benchmarks: .venv/text
 	$(INSTALL) --editable '.[benchmarks]'
 	for name in kernel scaling workflow draws forecasts loading encoding large_model large_tables \
-			peers interval_coverage init_guesses learned_prior; do $(BIN)/python benchmarks/$$name.py || exit; done
+			peers interval_coverage init_guesses learned_prior panels; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 .venv/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -95,7 +95,11 @@ class Project:
         names = {path.relative_to(other.results) for path in other.results.glob("*/*.nc")}
         assert names
         for name in names:
-            xr.testing.assert_identical(self.dataset(name), other.dataset(name))
+            ours, theirs = (
+                project.dataset(name).drop_vars("cpu_seconds", errors="ignore")
+                for project in (self, other)
+            )
+            xr.testing.assert_identical(ours, theirs)
         for name in ("summary.csv", "report.html"):
             assert (self.results / name).read_bytes() == (other.results / name).read_bytes()
 

@@ -28,14 +28,23 @@ def altered_files(stamp: Path, files: Iterable[str | Path]) -> list[Path]:
     return [path for path in map(Path, files) if not has_digest(path, written.get(path, ""))]
 
 
-def remove_stale(results: Path, current: Iterable[Path]) -> None:
-    """Remove all other stamps, and their files. A file that the user has edited is left alone."""
+def stale_files(results: Path, current: Iterable[Path]) -> list[Path]:
+    """The files of all other stamps. A file that the user has edited is not among them."""
+    written = (item for stamp in _others(results, current) for item in _read_stamp(stamp).items())
+    return sorted({path for path, sha256 in written if has_digest(path, sha256)})
+
+
+def remove_stale(results: Path, current: list[Path]) -> list[Path]:
+    """Remove the stale files and then their stamps, and return those files."""
+    files = stale_files(results, current)
+    for path in (*files, *_others(results, current)):
+        path.unlink()
+    return files
+
+
+def _others(results: Path, stamps: Iterable[Path]) -> set[Path]:
     pattern = stamp_path(results, f"*-{'?' * HASH_LENGTH}")
-    for stamp in set(pattern.parent.glob(pattern.name)) - set(current):
-        for path, sha256 in _read_stamp(stamp).items():
-            if has_digest(path, sha256):
-                path.unlink()
-        stamp.unlink()
+    return set(pattern.parent.glob(pattern.name)) - set(stamps)
 
 
 def _read_stamp(stamp: Path) -> dict[Path, str]:

@@ -9,6 +9,8 @@ from lifelong import SNAKEFILE
 from lifelong.config.reading import from_file
 
 PROFILE = Path("profiles/default/config.yaml")
+AS_THE_PROFILE = "--scheduler greedy --quiet host --rerun-incomplete --nolock"
+"""Snakemake announces a profile before all else, so the packaged one is given as flags."""
 SETS_CORES = ("-c", "-j", "--cores", "--jobs", "--profile", "--executor")
 
 
@@ -20,8 +22,7 @@ def add_to(commands: Any) -> None:
 
 
 def run(words: list[str]) -> None:
-    # Snakemake would take a folder here that is named `default` in place of the packaged profile.
-    options = ["--snakefile", SNAKEFILE, "--workflow-profile", SNAKEFILE.parent / PROFILE]
+    options = [*AS_THE_PROFILE.split(), "--workflow-profile", "none", "--snakefile", SNAKEFILE]
     if words and not words[0].startswith("-"):
         config = Path(words.pop(0))
         from_file(config)  # Snakemake's own messages for a bad file are poorer.

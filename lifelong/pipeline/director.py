@@ -7,15 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from tqdm import tqdm
-
-from lifelong.atomic import write_text
+from lifelong.atomic import WriteError, write_text
 from lifelong.config.reading import GivenConfig
 from lifelong.errors import LifelongError, listed
 from lifelong.pipeline.freshness import Freshness
 from lifelong.pipeline.job import Job, to_json
+from lifelong.pipeline.logs import ADVICE_ON_WRITING
 from lifelong.pipeline.plan.graph import Plan
-from lifelong.pipeline.run import Run, check_room
+from lifelong.pipeline.run import Run, check_room, name_stale_files
 from lifelong.pipeline.snakemake_internals import Execution, Purpose, Scheduled
 
 
@@ -24,14 +23,18 @@ def plain_errors() -> Iterator[None]:
     """End with a user's mistake in plain words, where Snakemake would add a traceback."""
     try:
         yield
+    except WriteError as error:
+        sys.exit(f"Error: {error} {ADVICE_ON_WRITING}")
     except LifelongError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
         sys.exit(f"Error: {error}. Check that `output` is writable and that its disk has room.")
+    except KeyboardInterrupt:
+        sys.exit("The run was interrupted.")
 
 
-class PlanDirector:
-    """The `Director` that `snakemake_internals.attach` describes.
+class Director:
+    """`snakemake_internals.attach` has Snakemake call `prepare`, `choose` and `start` in turn.
 
     On a cluster each job reads the Snakefile anew, perhaps after the config was edited. So the jobs
     are saved as they were planned, and the environment variable `saved_in` names that file.
@@ -39,27 +42,33 @@ class PlanDirector:
 
     def __init__(self, plan: Plan, config: GivenConfig, saved_in: str) -> None:
         self._plan, self._config, self._saved_in = plan, config, saved_in
-        self._run: Run | None = None
+        self.run: Run | None = None
+        self.has_prepared = self.has_chosen = self.has_started = False
 
     @plain_errors()
     def prepare(self, purpose: Purpose, execution: Execution) -> None:
-        self._purpose, self._execution = purpose, execution
+        """Called before Snakemake looks at any file."""
+        self._purpose, self._execution, self.has_prepared = purpose, execution, True
+        self.run = None
+        check_room(self._plan, execution.jobs_at_once)
         if purpose != "run":
-            check_room(self._plan, execution.jobs_at_once)
+            name_stale_files(self._plan)
             self._freshness = Freshness(self._plan, dry=True)
             return
-        self._run = Run(self._plan, self._config, execution.jobs_at_once)
-        self._freshness = self._run.freshness
+        self.run = Run(self._plan, self._config)
+        self._freshness = self.run.freshness
         # Snakemake's own hooks are skipped in a module, and when there is nothing to do.
-        atexit.register(plain_errors()(self._run.conclude))
+        atexit.register(plain_errors()(self.run.conclude))
         if execution.is_direct:
             pending = [job for job in self._plan.jobs.values() if job not in self._freshness.done]
-            self._run.launcher.warm_up(job for job in pending if job.rule != "tasks")
+            self.run.launcher.warm_up(job for job in pending if job.rule != "tasks")
         else:
             self._save_jobs()
 
     @plain_errors()
     def choose(self, jobs: list[Scheduled]) -> set[str]:
+        """Those of the jobs that must run, each known by the path of its first output."""
+        self.has_chosen = True
         forced = [self._planned(job) for job in jobs if job.is_forced]
         chosen = self._freshness.to_run(map(self._planned, jobs), forced)
         if self._purpose == "report" and (stale := sorted(j.output for j in chosen if j.stamp)):
@@ -71,20 +80,10 @@ class PlanDirector:
 
     @plain_errors()
     def start(self, jobs: list[Scheduled]) -> None:
-        if self._run:
-            show_bar = not (self._execution.shows_all or self._execution.is_quiet)
-            self._run.start({self._planned(job): job.log for job in jobs}, show_bar)
-
-    def launch(self, output: str, threads: int) -> bool:
-        assert self._run
-        return self._run.launch(self._plan.producers[output], threads)
-
-    def finish(self, output: str) -> None:
-        assert self._run
-        self._run.advance(self._plan.producers[output])
-
-    def warn(self, message: str) -> None:
-        tqdm.write(message, sys.stderr)
+        """Called with the jobs that will run."""
+        assert self.run
+        self.has_started = True
+        self.run.start({self._planned(job): job.log for job in jobs}, self._execution.shows_bar)
 
     def _planned(self, scheduled: Scheduled) -> Job:
         """A worker takes its files from the plan, so a rule must name the very same ones."""

@@ -46,7 +46,7 @@ class Freshness:
         return job in self.done
 
     def _discard(self, job: Job, path: Path) -> None:
-        print(f"{path} is missing, truncated or altered; the run makes it again.", file=sys.stderr)
+        print(f"{path} is missing, truncated or altered, and must be made again.", file=sys.stderr)
         self.done.remove(job)
         if not self._dry:
             undo(job)

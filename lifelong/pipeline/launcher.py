@@ -15,6 +15,7 @@ from io import BufferedRWPair
 from pathlib import Path
 
 from lifelong.cache.syntax import PACKAGE
+from lifelong.pipeline.interruption import interrupted
 from lifelong.pipeline.job import Job, components_in
 from lifelong.pipeline.logs import KILLED
 
@@ -60,6 +61,8 @@ class Launcher:
 
     def run(self, job: Job, log: Path, threads: int, report: Callable[[float], None]) -> str | None:
         """Do a job and wait for it. Returns why it failed, if it did."""
+        if interrupted.is_set():
+            return KILLED
         request = {"log": str(log), "threads": threads, "modules": _modules(job)}
         start = time.monotonic()
         with suppress(ConnectionError), ExitStack() as closing:

@@ -51,7 +51,7 @@ class ProgressBar:
     def close(self) -> None:
         self._closed.set()
         with self._lock:
-            if not self._in_terminal:
+            if not self._in_terminal and self._finished == len(self._shares):
                 print(self._bar, file=sys.stderr)
             self._bar.close()
 

@@ -16,7 +16,7 @@ from lifelong.config.reading import (
 )
 from lifelong.errors import LifelongError
 from lifelong.pipeline import snakemake_internals
-from lifelong.pipeline.director import PlanDirector, plain_errors
+from lifelong.pipeline.director import Director, plain_errors
 from lifelong.pipeline.freshness import is_done
 from lifelong.pipeline.job import Job, from_json, leaves
 from lifelong.pipeline.launcher import shell_command
@@ -36,6 +36,7 @@ class PlannedJobs:
         self.results, self.keep_tasks = results, keep_tasks
         self.command = shell_command(how.uses_conda)
         self.target_name = "lifelong" if "all" in how.rule_names and not how.module else "all"
+        self.director: Director | None = None
         self._jobs: dict[str, dict[str, Job]] = {}
         for job in jobs:
             self._jobs.setdefault(job.rule, {})[job.subject] = job
@@ -66,6 +67,9 @@ class PlannedJobs:
         """An input function for the files of one named input, if they follow no one pattern."""
 
         def paths(wildcards: Any) -> list[str]:
+            # Any Snakemake must ask for inputs, so this check depends on none of its internals.
+            if self.director and not self.director.has_prepared:
+                snakemake_internals.refuse_this_snakemake("it did not call _build_dag")
             files = self._job(rule, wildcards).inputs.get(input_name) or []
             return list(dict.fromkeys(leaves(files)))
 
@@ -124,8 +128,10 @@ def _load(workflow: Any, config: Mapping[str, Any], how: Invocation) -> PlannedJ
     plan = make_plan(given)
     planned = PlannedJobs(plan.results, plan.keep_tasks, plan.jobs.values(), how)
     if how.is_main_process:
-        director = PlanDirector(plan, given, saved_in)
-        snakemake_internals.attach(workflow, director, planned.command, plan.results / "logs")
+        planned.director = Director(plan, given, saved_in)
+        snakemake_internals.attach(
+            workflow, planned.director, planned.command, plan.results / "logs"
+        )
     return planned
 
 

@@ -4,25 +4,58 @@ Snakemake decides what to run from the dates of files. The plan knows better, fr
 `attach` lets it decide for lifelong's own rules. A user's rules are left to Snakemake.
 
 `tests/workflow/test_internals.py` names each internal that is used here, so that when a new
-version of Snakemake changes one, the failing test says which.
+version of Snakemake changes one, the failing test says which. A run checks for itself that the
+internals exist and that its hooks were called, and stops if not.
 """
 
 import heapq
 import logging
-import threading
-from collections.abc import Callable, Iterable
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
-from snakemake.logging import logger
-from snakemake_interface_logger_plugins.common import LogEvent
+import snakemake
+from tqdm import tqdm
 
 from lifelong.errors import listed
 
+if TYPE_CHECKING:
+    from lifelong.pipeline.director import Director
+
+TESTED_VERSION = "9.27"
+OUTDATED = "Output files are altered, or come from other settings, inputs or code"
+AFTERMATH = ("JobFailedError", "Exiting because a job", "At least one job did", "--keep-incomplete")
+"""Parts of the lines that Snakemake adds after a failure, none of which gives its cause."""
+
 Purpose = Literal["run", "report", "look"]
 """Why Snakemake wants the jobs. A dry run, `--summary` and `--dag` only look."""
+
+
+def refuse_this_snakemake(finding: object) -> NoReturn:
+    sys.exit(
+        f"Error: lifelong cannot keep results current under Snakemake {snakemake.__version__} "
+        f"({finding}). It works with {TESTED_VERSION}: pip install 'snakemake=={TESTED_VERSION}.*'"
+    )
+
+
+@contextmanager
+def _missing_internals_explained() -> Iterator[None]:
+    try:
+        yield
+    except AttributeError as error:
+        if "snakemake" not in repr(error.obj) + repr(type(error.obj)):
+            raise
+        refuse_this_snakemake(error)
+
+
+def _around(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
+    """A decorator that puts a hook in place of a method. Its first argument is that method."""
+    return lambda hook: setattr(owner, name, partial(hook, getattr(owner, name)))
 
 
 @dataclass(frozen=True)
@@ -40,6 +73,7 @@ class Invocation:
     rule_names: list[str]
 
 
+@_missing_internals_explained()
 def invocation(workflow: Any) -> Invocation:
     modifier, paths = workflow.modifier, workflow.modifier.path_modifier
     return Invocation(
@@ -69,88 +103,95 @@ class Scheduled:
 class Execution:
     """`is_direct` if jobs run on this machine in this environment, and not in conda or a container.
 
-    `shows_all` if the user asked for Snakemake's own account of every job, and `is_quiet` if for
-    no account at all. `slots` is the limit on the resource `slot`, if the profile sets one.
+    `slots` is the limit on the resource `slot`, if the profile sets one.
     """
 
     jobs_at_once: int
     slots: int | None
     is_direct: bool
-    shows_all: bool
-    is_quiet: bool
+    shows_bar: bool
 
 
 Choice = Callable[[list[Scheduled]], set[str]]
 """Picks the jobs that must run. A job is known by the path of its first output."""
 
 
-class Director(Protocol):
-    """What `attach` calls, in this order."""
-
-    def prepare(self, purpose: Purpose, execution: Execution) -> None:
-        """Called before Snakemake looks at any file."""
-
-    def choose(self, jobs: list[Scheduled]) -> set[str]:
-        """Those of the jobs that must run."""
-
-    def start(self, jobs: list[Scheduled]) -> None:
-        """Called with the jobs that will run."""
-
-    def launch(self, output: str, threads: int) -> bool:
-        """Do a job in place of its rule's shell command. Returns whether it succeeded."""
-
-    def finish(self, output: str) -> None:
-        """Called when a job has succeeded, here or on a cluster."""
-
-    def warn(self, message: str) -> None:
-        """Called with what a cluster says of a failed job."""
-
-
 class JobFailedError(Exception):
     """Tells Snakemake of a failure whose cause the run prints at its end."""
 
 
-def attach(workflow: Any, director: Director, command: str, logs: Path) -> None:
+@_missing_internals_explained()
+def attach(workflow: Any, director: "Director", command: str, logs: Path) -> None:
     """Direct the rules that have this shell `command` and write their logs in this folder."""
-    build_dag, create_report = workflow._build_dag, workflow.create_report
-    is_reporting = False
     is_ours = partial(_is_ours, command, logs)
+    is_reporting = False
+    _follow_log(workflow, director, is_ours)
 
-    def build_directed_dag() -> None:
-        executes = workflow.executor_plugin and not (workflow.dryrun or workflow.touch)
-        purpose: Purpose = "report" if is_reporting else "run" if executes else "look"
-        execution = _execution(workflow, bool(executes))
-        director.prepare(purpose, execution)
-        _direct_choice(workflow.dag, director.choose, is_ours)
-        if purpose == "run":
-            _announce_jobs(workflow.dag, director, is_ours)
-            _follow_log(workflow, director, is_ours, hide=not execution.shows_all)
-        if purpose == "run" and execution.is_direct:
-            _quicken_scheduler(workflow, execution.jobs_at_once)
-            for rule in filter(is_ours, workflow.rules):
-                rule.run_func = _launching(director)
-        build_dag()
+    @_around(workflow, "execute")
+    @_missing_internals_explained()
+    def execute(original: Any, *arguments: Any, **keywords: Any) -> None:
+        try:
+            original(*arguments, **keywords)
+        finally:
+            if director.run and workflow.scheduler and not director.has_started:
+                refuse_this_snakemake("it did not call postprocess")
 
-    def create_checked_report(*arguments: Any, **keywords: Any) -> None:
+    @_around(workflow, "create_report")
+    def create_report(original: Any, *arguments: Any, **keywords: Any) -> None:
         nonlocal is_reporting
         is_reporting = True
-        create_report(*arguments, **keywords)
+        original(*arguments, **keywords)
 
-    workflow._build_dag, workflow.create_report = build_directed_dag, create_checked_report
+    @_around(workflow, "_build_dag")
+    @_missing_internals_explained()
+    def build_dag(original: Any) -> None:
+        executes, execution = _executes(workflow), _execution(workflow)
+        director.prepare("report" if is_reporting else "run" if executes else "look", execution)
+        if director.run:
+            _announce_jobs(workflow.dag, director, is_ours)
+            # The scheduler makes this its handler of SIGTERM, and its own would wait for all jobs.
+            stop: Any = signal.getsignal(signal.SIGTERM)
+            snakemake.workflow.JobScheduler.exit_gracefully = stop
+        if director.run and execution.is_direct:
+            _quicken_scheduler(workflow, execution.jobs_at_once)
+            for rule in filter(is_ours, workflow.rules):
+                rule.run_func = partial(_launch, director)
+        _direct_choice(workflow.dag, director.choose, is_ours)
+        original()
+        if not director.has_chosen:
+            refuse_this_snakemake("it did not call update_needrun")
+        if workflow.touch:
+            _check_touch(workflow.dag, is_ours)
 
 
-def _execution(workflow: Any, executes: bool) -> Execution:
+def _check_touch(dag: Any, is_ours: Callable[[Any], bool]) -> None:
+    """It is allowed where it concerns the user's own rules, and only those."""
+    rules = {job.rule for job in dag.needrun_jobs() if not job.rule.norun}
+    if not rules or any(map(is_ours, rules)):
+        sys.exit(
+            "Error: --touch has no use for lifelong's files, which are current by their hashes "
+            "and not by their dates. Run without it; only what has changed is computed."
+        )
+
+
+def _executes(workflow: Any) -> bool:
+    return bool(workflow.executor_plugin) and not (workflow.dryrun or workflow.touch)
+
+
+def _execution(workflow: Any) -> Execution:
     limits, output = workflow.resource_settings, workflow.output_settings
-    deploys = bool(workflow.deployment_settings.deployment_method)
+    is_local = _executes(workflow) and workflow.local_exec
+    is_quiet = any(what.name in ("ALL", "PROGRESS") for what in output.quiet or ())
     return Execution(
-        jobs_at_once=(limits.cores if executes and workflow.local_exec else limits.nodes)
-        or limits.cores
-        or 1,
+        jobs_at_once=(limits.cores if is_local else limits.nodes) or limits.cores or 1,
         slots=workflow.global_resources.get("slot").value,
-        is_direct=executes and workflow.local_exec and not deploys,
-        shows_all=output.verbose or output.printshellcmds,
-        is_quiet=any(what.name in ("ALL", "PROGRESS") for what in output.quiet or ()),
+        is_direct=is_local and not workflow.deployment_settings.deployment_method,
+        shows_bar=not (is_quiet or _shows_every_job(workflow)),
     )
+
+
+def _shows_every_job(workflow: Any) -> bool:
+    return workflow.output_settings.verbose or workflow.output_settings.printshellcmds
 
 
 def direct_cluster_job(
@@ -159,13 +200,11 @@ def direct_cluster_job(
     """In the Snakemake that a cluster job starts, run only our jobs that `choose` picks."""
     if slots:  # It is not told of this limit, and would ask for more CPUs than its job was given.
         workflow.register_resource("slot", slots)
-    build_dag = workflow._build_dag
 
-    def build_directed_dag() -> None:
+    @_around(workflow, "_build_dag")
+    def build_dag(original: Any) -> None:
         _direct_choice(workflow.dag, choose, partial(_is_ours, command, logs))
-        build_dag()
-
-    workflow._build_dag = build_directed_dag
+        original()
 
 
 def _is_ours(command: str, logs: Path, rule: Any) -> bool:
@@ -174,7 +213,7 @@ def _is_ours(command: str, logs: Path, rule: Any) -> bool:
 
 def _direct_choice(dag: Any, choose: Choice, is_ours: Callable[[Any], bool]) -> None:
     """Force the jobs that are chosen, and hide our other jobs from Snakemake's own choice."""
-    update_needrun, forced_files = dag.update_needrun, set(dag.forcefiles)
+    forced_files = set(dag.forcefiles)
     decided: set[Any] = set()
     passed_over: set[Any] = set()
 
@@ -182,7 +221,8 @@ def _direct_choice(dag: Any, choose: Choice, is_ours: Callable[[Any], bool]) -> 
         by_rule = job.rule in dag.forcerules and job not in dag.omitforce
         return by_rule or not forced_files.isdisjoint(job.output)
 
-    async def update_directed(**keywords: Any) -> None:
+    @_around(dag, "update_needrun")
+    async def update_needrun(original: Any, **keywords: Any) -> None:
         # After a user's checkpoint this is called again, and only new jobs need a decision.
         new = [job for job in dag.jobs if is_ours(job.rule) and job not in decided]
         decided.update(new)
@@ -195,101 +235,94 @@ def _direct_choice(dag: Any, choose: Choice, is_ours: Callable[[Any], bool]) -> 
 
         hidden = passed_over - dag._finished
         dag._finished |= hidden
-        await update_needrun(**keywords)
+        await original(**keywords)
         dag._finished -= hidden
         dag._len = len(dag._finished | dag._needrun)
+        for job in filter(dag.needrun, decided - forced):
+            _give_true_reason(job, dag.reason(job))
 
-    dag.update_needrun = update_directed
+
+def _give_true_reason(job: Any, reason: Any) -> None:
+    """The user did not force this job, though that is how Snakemake was made to run it."""
+    if missing := [file for file in job.output if not Path(file).exists()]:
+        reason.forced = False
+        reason.missing_output.update(missing)
+    else:
+        words = {"__str__": lambda _: OUTDATED, "get_names": lambda _: [OUTDATED.lower()]}
+        reason.__class__ = type("Outdated", (type(reason),), {"__slots__": (), **words})
 
 
-def _announce_jobs(dag: Any, director: Director, is_ours: Callable[[Any], bool]) -> None:
-    postprocess = dag.postprocess
-
-    async def postprocess_and_start(*arguments: Any, **keywords: Any) -> None:
-        await postprocess(*arguments, **keywords)
+def _announce_jobs(dag: Any, director: "Director", is_ours: Callable[[Any], bool]) -> None:
+    @_around(dag, "postprocess")
+    async def postprocess(original: Any, *arguments: Any, **keywords: Any) -> None:
+        await original(*arguments, **keywords)
         director.start([_scheduled(job) for job in dag.needrun_jobs() if is_ours(job.rule)])
-
-    dag.postprocess = postprocess_and_start
 
 
 def _scheduled(job: Any, is_forced: bool = False) -> Scheduled:
-    return Scheduled(_paths(job.input), _paths(job.output), Path(job.log[0]), is_forced)
-
-
-def _paths(files: Iterable[Any]) -> list[str]:
-    return [str(file) for file in files]
+    inputs, outputs = list(map(str, job.input)), list(map(str, job.output))
+    return Scheduled(inputs, outputs, Path(job.log[0]), is_forced)
 
 
 def _quicken_scheduler(workflow: Any, jobs_at_once: int) -> None:
     """Each pass of the scheduler weighs every job that is ready, which is slow with hundreds."""
     # The rate limit is meant for a cluster's queue, and each of its timers causes another pass.
     workflow.scheduling_settings.max_jobs_per_timespan = None
-    on_start = workflow._onstart
 
-    def start_with_shortlists(log: Any) -> None:
-        # The handler of SIGTERM takes this lock, and would wait for ever if its own thread held
-        # it. With quick jobs, that thread holds it for much of the time.
-        workflow.scheduler._lock = threading.RLock()
-        select, most = workflow.scheduler.job_selector, 4 * jobs_at_once
-        workflow.scheduler.job_selector = lambda jobs: select(
-            heapq.nlargest(most, jobs, key=workflow.dag.priority)
-        )
+    @_around(workflow, "_onstart")
+    def start_with_shortlists(on_start: Any, log: Any) -> None:
+        @_around(workflow.scheduler, "job_selector")
+        def select(original: Any, jobs: Any) -> Any:
+            return original(heapq.nlargest(4 * jobs_at_once, jobs, key=workflow.dag.priority))
+
         on_start(log)
 
-    workflow._onstart = start_with_shortlists
+
+def _launch(director: "Director", *job: Any) -> None:
+    """Stands in for the function that runs a rule's shell command."""
+    _, output, _, _, threads, *_ = job
+    if not (director.run and director.has_started and director.run.launch(str(output[0]), threads)):
+        raise JobFailedError
 
 
-def _launching(director: Director) -> Callable[..., None]:
-    def run(input: Any, output: Any, params: Any, wildcards: Any, threads: int, *_: Any) -> None:
-        if not director.launch(str(output[0]), threads):
-            raise JobFailedError
-
-    return run
-
-
-def _follow_log(
-    workflow: Any, director: Director, is_ours: Callable[[Any], bool], hide: bool
-) -> None:
-    """Tell the director of finished jobs, and keep the routine of its jobs off the terminal.
+def _follow_log(workflow: Any, director: "Director", is_ours: Callable[[Any], bool]) -> None:
+    """Tell the run of finished jobs, and keep the routine of its jobs off the terminal.
 
     Snakemake's log file, and any logger plug-in, still get every message.
     """
-    unshown = {rule.name for rule in workflow.rules if is_ours(rule) or rule.norun}
     jobs: dict[int, Any] = {}
 
     def note(record: logging.LogRecord) -> bool:
         fields = vars(record)
-        if fields.get("event") == LogEvent.JOB_FINISHED:
+        if director.run and fields.get("event") == "job_finished":
             if fields["job_id"] not in jobs:
                 jobs.update((job.jobid, job) for job in workflow.dag.jobs)
             if is_ours((job := jobs[fields["job_id"]]).rule):
-                director.finish(str(job.output[0]))
+                director.run.advance(str(job.output[0]))
         return True
 
     def is_shown(record: logging.LogRecord) -> bool:
         fields = vars(record)
-        if fields.get("event") == LogEvent.GROUP_ERROR:
-            jobs = fields["job_error_info"]
-            is_our_group = all(job["rule_name"] in unshown for job in jobs)
-            if is_our_group:
-                director.warn(
-                    f"A group of {len(jobs)} jobs failed. See {listed(fields['aux_logs'])}"
-                )
-            return not is_our_group
-        if fields.get("event") in (LogEvent.JOB_INFO, LogEvent.JOB_ERROR):
-            if (
-                fields["rule_name"] in unshown
-                and fields["rule_msg"]
-                and record.levelno > logging.INFO
-            ):
-                director.warn(f"{fields['rule_msg'].strip()} See {listed(fields['log'])}")
-            return fields["rule_name"] not in unshown
-        message = record.getMessage()
+        event = fields.get("event")
+        if not _executes(workflow):
+            return not record.getMessage().startswith("Assuming unrestricted")
+        if event in ("job_info", "job_error", "group_error"):
+            members = fields.get("job_error_info", [fields])
+            rules = [workflow.get_rule(member["rule_name"]) for member in members]
+            if not all(is_ours(rule) or rule.norun for rule in rules):
+                return True
+            if event == "group_error":
+                logs = listed(fields["aux_logs"])
+                tqdm.write(f"A group of {len(members)} jobs failed. See {logs}", sys.stderr)
+            elif event == "job_error" and fields["rule_msg"]:  # It is what a cluster has said.
+                tqdm.write(f"{fields['rule_msg'].strip()} See {listed(fields['log'])}", sys.stderr)
+            return False
         if record.levelno == logging.INFO:
-            return message.startswith(("Nothing to be done", "Terminating"))
-        return JobFailedError.__name__ not in message
+            return record.getMessage().startswith("Nothing to be done")
+        return not any(words in record.getMessage() for words in AFTERMATH)
 
+    logger = logging.getLogger("snakemake.logging")
     logger.addFilter(note)
     for handler in logger.handlers:
-        if hide and handler.name == "DefaultStreamHandler":
+        if handler.name == "DefaultStreamHandler" and not _shows_every_job(workflow):
             handler.addFilter(is_shown)

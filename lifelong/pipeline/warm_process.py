@@ -32,7 +32,7 @@ FIRST_CALLS: dict[str, Callable[[Any], Any]] = {
 
 
 def serve(launcher: socket.socket, modules: list[str]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for Snakemake and the workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C, the run stops its workers itself.
     worker.set_environment()
     _import(modules)
     worker.installed_versions()
@@ -69,7 +69,6 @@ def _work(channel: socket.socket, requests: Iterable[dict[str, Any]]) -> NoRetur
         channel.sendall(json.dumps(message).encode() + b"\n")
 
     try:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
         os.open(os.devnull, os.O_RDONLY)  # It becomes the standard input, which is closed by now.
         for request in requests:
             log, threads = Path(request["log"]), request["threads"]

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from lifelong.errors import LifelongError
-from lifelong.parameters import declared
 from lifelong.text.hashed import HashedText
 from lifelong.text.pretrained import PretrainedEncoder
 
@@ -20,7 +19,7 @@ def text_encoder(settings: Mapping[str, Any]) -> TextEncoder:
     """
     parameters = dict(settings)
     kind = parameters.pop("kind")
-    if kind not in KINDS or parameters.keys() - declared(KINDS[kind]).keys():
+    if kind not in KINDS or parameters.keys() - KINDS[kind].__dataclass_fields__.keys():
         raise LifelongError(
             f"This version of lifelong has no text encoder {dict(settings)}. Upgrade lifelong."
         )

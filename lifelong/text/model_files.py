@@ -1,6 +1,8 @@
 """Where a pretrained model's files are, and a hash of their contents. Nothing here loads torch."""
 
 import hashlib
+import json
+import re
 from contextlib import suppress
 from fnmatch import fnmatch
 from importlib.util import find_spec
@@ -35,11 +37,12 @@ def find_model(model: str) -> Path:
     folder = Path(model).expanduser()
     if not folder.is_dir():
         folder = _cached_snapshot(model) or _download(model)
-    if not _files(folder, WEIGHT_FILES):
+    if not _has_all_weights(folder):
         raise ParameterError(
             "model",
-            f"{folder} holds no model.safetensors or pytorch_model.bin. Name a folder that "
-            "sentence-transformers or transformers saved, or such a model on Hugging Face.",
+            f"{folder} holds no model.safetensors or pytorch_model.bin, or only a part of the "
+            "weights. Name a folder that sentence-transformers or transformers saved, or such a "
+            "model on Hugging Face.",
         )
     return folder
 
@@ -63,6 +66,21 @@ def _files(folder: Path, patterns: list[str]) -> list[str]:
         if any(fnmatch(name, pattern) for pattern in patterns)
         and not any(fnmatch(name, pattern) for pattern in UNUSED_FILES)
     )
+
+
+def _has_all_weights(folder: Path) -> bool:
+    """Weights may be split into shards, and between the folders of a model's layers."""
+    weights = [folder / name for name in _files(folder, WEIGHT_FILES)]
+    listing = folder / "modules.json"
+    modules = json.loads(listing.read_bytes()) if listing.exists() else []
+    layers = {folder / m["path"] for m in modules if m["type"].endswith(("Transformer", "Dense"))}
+    shards = [  # They are named as in model-00001-of-00003.safetensors.
+        path.with_name(f"{match[1]}-{number:05}-of-{match[2]}{path.suffix}")
+        for path in weights
+        if (match := re.fullmatch(r"(.*)-\d+-of-(\d+)", path.stem))
+        for number in range(1, int(match[2]) + 1)
+    ]
+    return bool(weights) and layers <= {p.parent for p in weights} and set(shards) <= set(weights)
 
 
 def _file_hash(path: Path) -> str:
@@ -94,18 +112,19 @@ def _cached_snapshot(name: str) -> Path | None:
         folder = snapshot_download(name, allow_patterns=WEIGHT_FILES[0], local_files_only=True)
     except (OSError, ValueError):
         return None
-    return Path(folder) if _files(Path(folder), WEIGHT_FILES) else None
+    return Path(folder) if _has_all_weights(Path(folder)) else None
 
 
 def _download(name: str) -> Path:
-    """The weights come last, so that a snapshot that has them is complete."""
+    """The weights come last, so that a snapshot that has them all is complete."""
     from huggingface_hub import snapshot_download
 
     try:
+        unused = list(UNUSED_FILES)
         for patterns in [SETTINGS_FILES, *([weights] for weights in WEIGHT_FILES)]:
-            folder = snapshot_download(name, allow_patterns=patterns, ignore_patterns=UNUSED_FILES)
-            if _files(Path(folder), WEIGHT_FILES):
-                break
+            folder = snapshot_download(name, allow_patterns=patterns, ignore_patterns=unused)
+            for found in _files(Path(folder), WEIGHT_FILES[:1]):  # A layer needs only one format.
+                unused.append(str(Path(found).with_name("pytorch_model*.bin")))
     except Exception as error:  # the hub's client raises those of its HTTP library too
         cause = str(error).partition("\n")[0]
         raise ParameterError(

@@ -23,7 +23,8 @@ keep-incomplete: true
 #   slurm_partition: compute
 #   slurm_account: my_project
 
-# squeue works everywhere. With accounting, sacct is kinder to the controller.
+# squeue needs no accounting, but SLURM's MinJobAge must be over 200 s, as its default is. With
+# accounting, sacct has no such limit and is kinder to the controller.
 slurm-status-command: squeue
 slurm-init-seconds-before-status-checks: 10
 seconds-between-status-checks: 10

@@ -1,6 +1,9 @@
 import os
 import pickle
 import shutil
+import sys
+from fnmatch import fnmatch
+from types import SimpleNamespace
 
 import pytest
 
@@ -80,3 +83,29 @@ def test_without_the_extra_the_error_says_how_to_install_it(folder, monkeypatch)
 def test_an_encoder_of_a_later_release_asks_for_an_upgrade(settings):
     with pytest.raises(LifelongError, match="Upgrade lifelong"):
         text_encoder(settings)
+
+
+SHARDED = ["config.json", "model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"]
+LAYERED = ["modules.json", "model.safetensors", "2_Dense/pytorch_model.bin"]
+MODULES = '[{"path": "", "type": "a.Transformer"}, {"path": "2_Dense", "type": "a.Dense"}]'
+
+
+@pytest.mark.parametrize("needed", [SHARDED, LAYERED])
+@pytest.mark.parametrize("fetched_before", [0, 1, 2, 3])
+def test_a_download_is_completed_in_one_format(folder, monkeypatch, needed, fetched_before):
+    snapshot, downloads = folder.with_name("snapshot"), []
+
+    def snapshot_download(name, allow_patterns, ignore_patterns=(), local_files_only=False):
+        for file in [] if local_files_only else [*needed, "pytorch_model.bin"]:
+            is_allowed = any(fnmatch(file, pattern) for pattern in allow_patterns)
+            if is_allowed and not any(fnmatch(file, pattern) for pattern in ignore_patterns):
+                write(snapshot / file, MODULES)
+                downloads.append(file)
+        return snapshot
+
+    hub = SimpleNamespace(snapshot_download=snapshot_download)
+    monkeypatch.setitem(sys.modules, "huggingface_hub", hub)
+    for file in needed[:fetched_before]:
+        write(snapshot / file, MODULES)
+    assert model_files.find_model("someone/model") == snapshot
+    assert downloads == (needed if fetched_before < len(needed) else [])

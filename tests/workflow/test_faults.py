@@ -54,7 +54,7 @@ def paused_run(project):
     with subprocess.Popen(
         project.command(cores=1),
         cwd=project.folder,
-        env=project.environment | {"PYTHONPATH": str(hooks)},
+        env=project.environment | {"PYTHONPATH": f"{hooks}:{ROOT}"},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
@@ -94,7 +94,19 @@ def test_a_request_to_terminate_is_heard_while_jobs_are_scheduled(project):
     project.snakefile = project.folder / "Snakefile"
     project.snakefile.write_text(TERMINATED_WHILE_SCHEDULING)
     project.run(SMALL, "--printshellcmds", "--", "all", fails=True)
-    assert "Will exit after finishing currently running jobs" in project.output
+    assert "The run was interrupted" in project.output
+
+
+@pytest.mark.parametrize("send", [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)])
+def test_an_interrupted_run_stops_its_jobs_and_says_so(project, undisturbed, send):
+    project.write(SMALL)
+    with paused_run(project) as (snakemake, _):
+        send[0](snakemake.pid, send[1])
+        assert snakemake.wait(timeout=60)  # The paused job would never end by itself.
+    assert project.output.splitlines()[-1].startswith("The run was interrupted")
+    assert "Error" not in project.output and not processes_in(project.folder)
+    project.run()
+    project.assert_same_results(undisturbed)
 
 
 def test_a_config_edited_during_a_run_and_a_second_run_at_once(project, undisturbed):
@@ -168,6 +180,22 @@ def test_a_bad_config_starts_no_job(project):
     assert "algorithms.ftl_dp: unknown key 'droput'; did you mean 'dropout'?" in project.output
     assert "Traceback" not in project.output
     assert not project.results.exists()
+
+
+@pytest.mark.parametrize("entry", [{"path": "losses.csv"}, {"path": "losses.csv", "colums": []}])
+def test_the_cause_of_a_mistake_in_a_table_or_a_config_stands_alone(project, entry):
+    (project.folder / "losses.csv").write_text("a,b\n0,1\n1,oops\n")
+    project.write({"seeds": [0], "scenarios": {"given": {"losses": entry}}})
+    (line,) = project.lifelong("run", fails=True).splitlines()
+    assert "oops" in line or "colums" in line
+
+
+def test_the_warm_process_has_no_thread_when_it_forks(project):
+    code = (
+        "import psutil; from lifelong.pipeline import worker; worker.set_environment();"
+        "import pandas, pyarrow, scipy.linalg; print(psutil.Process().num_threads())"
+    )
+    assert project.call([project.python, "-c", code]).strip() == "1"
 
 
 def test_paths_with_spaces_quotes_and_dollars_are_text(tmp_path):

@@ -1,6 +1,7 @@
 """Each of Snakemake's internals that `snakemake_internals` uses, so that a failure names one."""
 
 import inspect
+import tomllib
 from operator import attrgetter
 
 import pytest
@@ -13,6 +14,9 @@ from snakemake.settings.types import OutputSettings, ResourceSettings
 from snakemake.workflow import Workflow
 from snakemake_interface_logger_plugins.common import LogEvent
 
+from lifelong.pipeline.snakemake_internals import TESTED_VERSION
+from tests.project import ROOT, SMALL, edited
+
 ATTRIBUTES = {
     "workflow": """
         is_main_process overwrite_configfiles configfiles config_settings.config rules
@@ -21,12 +25,13 @@ ATTRIBUTES = {
         resource_settings.nodes resource_settings.cores output_settings.verbose
         output_settings.printshellcmds output_settings.quiet executor_plugin dryrun touch local_exec
         scheduling_settings.max_jobs_per_timespan _build_dag _onstart create_report
-        scheduler.job_selector scheduler._lock global_resources.get register_resource""",
+        execute scheduler.job_selector scheduler.exit_gracefully
+        global_resources.get register_resource""",
     "dag": """
         jobs targetjobs forcefiles forcerules omitforce depending bfs priority needrun_jobs
-        update_needrun postprocess _finished _needrun _len""",
+        needrun reason update_needrun postprocess _finished _needrun _len""",
     "job": "input output log jobid rule.name rule.shellcmd rule.log rule.norun rule.run_func",
-    "LogEvent": "JOB_INFO JOB_ERROR JOB_FINISHED GROUP_ERROR",
+    "reason": "forced missing_output get_names",
 }
 
 BEHAVIOUR = {
@@ -42,6 +47,8 @@ BEHAVIOUR = {
         "self.job_selector(needrun)",
     ),
     "a finished job is logged by job_id": (JobScheduler._finish_jobs, "job_id=job.jobid"),
+    "SIGTERM goes to exit_gracefully": (JobScheduler.__init__, "SIGTERM, self.exit_gracefully)"),
+    "an exit cancels the jobs": (JobScheduler.schedule, "except (KeyboardInterrupt, SystemExit)"),
     "a local job calls run_func": (local.run_wrapper, "run = job_rule.run_func"),
     "run_func's arguments": (local.run_wrapper, "run(input,output,params,wildcards,threads,"),
 }
@@ -63,7 +70,7 @@ def objects(tmp_path_factory):
         "workflow": workflow,
         "dag": workflow.dag,
         "job": job,
-        "LogEvent": LogEvent,
+        "reason": workflow.dag.reason(job),
         "handlers": handlers,
     }
 
@@ -85,3 +92,39 @@ def test_snakemake_still_works_so(behaviour):
 
 def test_the_terminals_log_handler_keeps_its_name(objects):
     assert "DefaultStreamHandler" in objects["handlers"]
+    assert logger.name == "snakemake.logging"
+    assert {"job_info", "job_error", "job_finished", "group_error"} <= set(LogEvent)
+
+
+def test_only_the_tested_version_can_be_installed():
+    major, minor = map(int, TESTED_VERSION.split("."))
+    needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert f"snakemake>={major}.{minor},<{major}.{minor + 1}" in needed
+
+
+# Each makes Snakemake call a method of its class, and so pass over the hook on the object.
+BYPASS = """
+from snakemake.cli import main
+from snakemake.workflow import DAG, Workflow
+
+def bypass(owner, name):
+    method = getattr(owner, name)
+    setattr(owner, name, property(lambda self: method.__get__(self), lambda self, hook: None))
+"""
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "bypass(Workflow, '_build_dag')",
+        "bypass(DAG, 'update_needrun')",
+        "bypass(DAG, 'postprocess')",
+        "del Workflow.create_report",
+    ],
+)
+def test_a_snakemake_that_works_otherwise_is_refused(finished, change):
+    finished.write(edited(SMALL, algorithms__ftl=None))
+    script = f"{BYPASS}{change}\nmain()"
+    finished.call([finished.python, "-c", script, *finished.command()[3:]], fails=True)
+    assert f"It works with {TESTED_VERSION}" in finished.output
+    assert "Traceback" not in finished.output

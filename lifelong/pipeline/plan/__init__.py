@@ -20,6 +20,11 @@ def make_plan(config: Path | GivenConfig, overrides: Mapping[str, Any] | None = 
     try:
         experiment = Experiment(given.keys, given.folder)
         top = experiment.config
+        if not (top.scenarios or top.transfer):
+            raise LifelongError(
+                "there is nothing to run, since it has no `scenarios` and no `transfer`. A config "
+                "file replaces the default one whole; to change single keys, use --config."
+            )
         plan = Plan(Path(top.output).expanduser(), top.seeds, top.keep_tasks)
         for name in experiment.scenarios:
             plan_scenario(plan, experiment, name)

@@ -40,6 +40,10 @@ class Plan:
         own = {self.results / name for name in ("logs", "provenance", "cache/stamps")}
         return own | {Path(path).parent for path in self.producers}
 
+    @property
+    def stamps(self) -> list[Path]:
+        return [Path(job.stamp) for job in self.jobs.values() if job.stamp]
+
     def of_rule(self, *rules: str) -> list[Job]:
         return [job for job in self.jobs.values() if job.rule in rules]
 

@@ -11,7 +11,7 @@ from lifelong.pipeline.gathering import write_dataset
 from lifelong.pipeline.provenance import Provenance
 from lifelong.pipeline.steps.study import share_one_split
 from lifelong.report.result import Result
-from lifelong.report.sweep import spelt
+from lifelong.report.words import spelt
 
 
 def run(
