@@ -4,9 +4,11 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 MARKED := test-installed test-browser test-latex test-cluster test-encoder test-newest-python
 LOWEST := .venv/lowest
-TEST_TOOLS := hypothesis markdown-it-py openpyxl pytest pytest-xdist statsmodels
-LOWEST_TESTS := --ignore tests/test_docs.py --ignore tests/workflow lifelong tests \
-	tests/workflow/test_internals.py tests/workflow/test_results.py tests/workflow/test_models.py
+PYTEST := pytest --numprocesses auto --maxprocesses 8 --dist worksteal
+# All tests of the library, and enough whole runs to pass through every step.
+LOWEST_TESTS := lifelong $(filter-out tests/workflow/ tests/fixtures/ %__/,$(wildcard tests/*/)) \
+	$(filter-out tests/test_docs.py,$(wildcard tests/test_*.py)) \
+	$(addprefix tests/workflow/test_,internals.py models.py results.py scenarios.py)
 
 .PHONY: run test test-lowest lint benchmarks $(MARKED)
 
@@ -14,20 +16,19 @@ run: .venv/ready
 	$(BIN)/snakemake --cores $(CORES)
 
 test: .venv/ready
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
+	$(BIN)/$(PYTEST)
 
 $(MARKED): test-%: .venv/ready
 	$(BIN)/pytest -m $(subst -,_,$*)
 
 test-encoder: .venv/text
 
-# The lowest version of each dependency that pyproject.toml allows, in an environment of its own.
-test-lowest: .venv/ready
-	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
-	$(BIN)/uv pip install --quiet --system-certs --python $(LOWEST) --resolution lowest-direct \
-		--editable .
-	$(BIN)/uv pip install --quiet --system-certs --python $(LOWEST) $(TEST_TOOLS)
-	$(LOWEST)/bin/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(LOWEST_TESTS)
+# Each "name>=version" of pyproject.toml becomes "name==version", in an environment of its own.
+test-lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	sed -nE 's/^ +"([^">]+)>=([0-9.]+).*/\1==\2/p' pyproject.toml > $(LOWEST)/versions.txt
+	$(LOWEST)/bin/python -m pip install --quiet --constraint $(LOWEST)/versions.txt --editable '.[dev]'
+	$(LOWEST)/bin/$(PYTEST) $(LOWEST_TESTS)
 
 lint: .venv/ready
 	$(BIN)/ruff check .

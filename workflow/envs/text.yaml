@@ -4,8 +4,8 @@ channels:
 dependencies:
   - python>=3.11
   - annotated-types>=0.7
-  - netcdf4>=1.7
-  - numpy>=2.0
+  - netcdf4>=1.7.2
+  - numpy>=2.4.5
   - pandas>=3.0
   - pooch>=1.8
   - pyarrow>=17
