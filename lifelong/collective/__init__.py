@@ -9,12 +9,14 @@ from lifelong.collective.colla import CoLLA as CoLLA
 from lifelong.collective.ella import ELLA as ELLA
 from lifelong.collective.gomtl import GOMTL as GOMTL
 from lifelong.collective.hierarchical import Hierarchical as Hierarchical
+from lifelong.collective.joint_features import JointFeatures as JointFeatures
 from lifelong.collective.links import Network as Network
 from lifelong.collective.mixed import Mixed as Mixed
 from lifelong.collective.offline_colla import OfflineCoLLA as OfflineCoLLA
 from lifelong.collective.pooled import Pooled as Pooled
 from lifelong.collective.sklearn import ScikitLearn as ScikitLearn
 from lifelong.collective.stl import STL as STL
+from lifelong.collective.trace_norm import TraceNorm as TraceNorm
 from lifelong.collective.trees import Trees as Trees
 from lifelong.moved import keep_old_paths
 

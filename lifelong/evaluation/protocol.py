@@ -16,8 +16,8 @@ from lifelong.likelihoods import Likelihood, named
 from lifelong.logistic import logit
 from lifelong.parameters import declared
 
-Training = Sequence[tuple[Floats, Floats]]
-"""Each task's features and targets."""
+Training = Sequence[tuple[Floats, ...]]
+"""Each task's features and targets, and then any exposures."""
 
 NORMAL = named("normal")
 
@@ -188,8 +188,11 @@ def _steps(
         tasks = []
         for _, task, agent in step:
             tasks.append(task)
-            x, y = training[task]
-            model.partial_fit(x.copy(), y.copy(), task, **({"agent": agent} if is_told else {}))
+            x, y, *exposure = training[task]
+            more = {"exposure": exposure[0].copy()} if exposure else {}
+            model.partial_fit(
+                x.copy(), y.copy(), task, **more, **{"agent": agent} if is_told else {}
+            )
         if hasattr(model, "end_step"):
             model.end_step()
         yield tasks

@@ -11,9 +11,11 @@ from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.protocol import answers_any_task
 from lifelong.evaluation.splits import Split
 from lifelong.evaluation.tuning import Validation, search
+from lifelong.likelihoods import check_taken
 from lifelong.parameters import build, declared
 
-SUPPLIED = ("n_agents", "classification", "fit_intercept", "time_ordered", "random_state")
+FOR_ALL = ("n_agents", "classification", "fit_intercept", "time_ordered", "random_state")
+SUPPLIED = (*FOR_ALL, "likelihood", "feature_names")
 """What the study or the estimator tells a method whose constructor names it."""
 
 NOT_TUNED = (
@@ -36,11 +38,13 @@ class Recipe:
     def make(self, data: TaskData) -> Any:
         """A model that has learned nothing, and suits this kind of data."""
         values = self.n_agents, data.family.has_classes, data.intercept, data.ordered, self.seed
-        context = dict(zip(SUPPLIED, values, strict=True))
+        further = data.likelihood, getattr(data, "feature_names", ())
+        context = dict(zip(supplied_to(self.method), values + further, strict=False))
         return build(self.method, if_declared=context, **self.parameters, **self.tuned)
 
     def tune(self, training: TaskData, split: Split, metric: str) -> Self:
         """Choose each parameter of the method's `grid` that the user left out."""
+        check_taken(self.method, training.likelihood)
         grid = getattr(self.method, "grid", {})
         grid = {name: values for name, values in grid.items() if name not in self.parameters}
         if not grid:
@@ -57,6 +61,11 @@ class Recipe:
         if not len(validation):
             return replace(self, tuned=search(grid, defaults, lambda _: 1), notes=[NOT_TUNED])
         return replace(self, tuned=search(grid, defaults, error))
+
+
+def supplied_to(method: type) -> tuple[str, ...]:
+    """A class that lists no `likelihoods` may use the later names for parameters of its own."""
+    return SUPPLIED if hasattr(method, "likelihoods") else FOR_ALL
 
 
 def is_linear(method: type) -> bool:
