@@ -11,7 +11,7 @@ from lifelong.collective.offline import OfflineMethod
 from lifelong.gaussian.blocks import Batch, in_batches
 from lifelong.parameters import Count, Positive
 
-TOLERANCE = 1e-5
+TOLERANCE = 1e-6
 ADAPTING = 200  # iterations, after which rho is fixed, as the proof of convergence needs
 
 

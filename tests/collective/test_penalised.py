@@ -64,7 +64,7 @@ def test_the_optimum_is_that_of_another_solver(method, extra, penalty, classific
     model = method(penalty=penalty, classification=classification, **extra)
     found = weights_of(model.fit(X, Y > 0 if classification else Y, TASKS))
     expected = smooth_optimum(method, penalty / N_TASKS**0.5, extra.get("ridge", 0), classification)
-    np.testing.assert_allclose(found, expected, atol=2e-3)
+    np.testing.assert_allclose(found, expected, atol=5e-4)
     assert model.notes_ == []
 
 
