@@ -8,6 +8,9 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
+IMPORTED_PACKAGES: set[str] = set()
+"""Those that plug-ins were named in. Though installed, they count as the user's own code."""
+
 
 @cache
 def import_plug_in(source: str, folder: str) -> ModuleType:
@@ -17,6 +20,7 @@ def import_plug_in(source: str, folder: str) -> ModuleType:
     # Cached bytecode is trusted by size and whole seconds, so it can outlive a quick edit.
     sys.dont_write_bytecode = True
     if not source.endswith(".py"):
+        IMPORTED_PACKAGES.add(source.partition(".")[0])
         return importlib.import_module(source)
     name = f"{Path(source).stem}_{hashlib.sha256(source.encode()).hexdigest()[:8]}"
     spec = importlib.util.spec_from_file_location(name, source)

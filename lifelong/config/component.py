@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import os
 import sys
 from dataclasses import dataclass, field
 from functools import cache
@@ -50,7 +51,12 @@ class Component:
 
     @property
     def arguments(self) -> dict[str, Any]:
-        return self.parameters | {name: Path(path) for name, path in self.files.items()}
+        return self.parameters | {name: or_empty(path) for name, path in self.files.items()}
+
+
+def or_empty(path: str) -> Path:
+    """An empty file stands in for one that a rule has yet to make, so that it can be planned."""
+    return Path(path if Path(path).exists() else os.devnull)
 
 
 @cache

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,8 @@ from lifelong.config.component import Component
 from lifelong.config.sections import Label, Section, as_list, unknown, validate
 from lifelong.errors import LifelongError
 from lifelong.parameters import ParameterError, check_ranges, declared
+
+_MISSING: ContextVar[dict[str, str] | None] = ContextVar("missing", default=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +63,10 @@ def resolve(
     files = {name: folder / v.expanduser() for name, v in validated.items() if isinstance(v, Path)}
     for name, path in files.items():
         if not path.is_file():
-            raise LifelongError(f"{key}.{name}: there is no file {path}")
+            complaint = f"{key}.{name}: there is no file {path}"
+            if path.exists() or (missing := _MISSING.get()) is None:
+                raise LifelongError(complaint)
+            missing.setdefault(str(path), complaint)
     parameters = _plain(_defaults(factory, role) | validated, without=files, key=key)
     depends_on = _listed_files(shared.depends_on, folder, f"{key}.depends_on")
     if not component.is_built_in:
@@ -87,6 +93,16 @@ def in_order(components: Mapping[str, Component], kinds: Sequence[str]) -> dict[
         return kinds.index(kind) if kind in kinds else len(kinds), name != kind, name
 
     return {name: components[name] for name in sorted(components, key=place)}
+
+
+@contextmanager
+def files_may_be_missing() -> Iterator[dict[str, str]]:
+    """Within this, `resolve` collects its complaints about missing files, and does not raise."""
+    before = _MISSING.set(missing := dict[str, str]())
+    try:
+        yield missing
+    finally:
+        _MISSING.reset(before)
 
 
 @contextmanager
@@ -158,7 +174,7 @@ def _locate(role: Role, kind: Any, key: str, folder: Path) -> Component:
     component = Component(kind, source, attribute, str(folder))
     try:
         factory = component.factory
-    except Exception as error:  # importing runs the user's code
+    except (Exception, SystemExit) as error:  # importing runs the user's code
         raise LifelongError(
             f"{key}.kind: cannot load {kind} ({type(error).__name__}: {error})"
         ) from None

@@ -7,10 +7,6 @@ KILLED = (
     "it stopped without a message, so it was killed, by hand or at a limit of memory or time. "
     "Run again; finished jobs are kept."
 )
-ADVICE_ON_WRITING = (
-    "Free some space (`lifelong prune`, or `keep_tasks: false`) or change `output`, then run "
-    "again; finished jobs are kept."
-)
 
 
 def description_of(log: Path) -> Path:

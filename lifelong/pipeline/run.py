@@ -11,7 +11,7 @@ from lifelong.cache.stamps import remove_stale, stale_files
 from lifelong.config.reading import GivenConfig
 from lifelong.errors import LifelongError, listed
 from lifelong.pipeline.copies import Copies
-from lifelong.pipeline.freshness import Freshness, is_done, undo
+from lifelong.pipeline.freshness import is_done, undo
 from lifelong.pipeline.interruption import interrupted, stop_on_signals
 from lifelong.pipeline.job import Job, to_json
 from lifelong.pipeline.launcher import Launcher
@@ -40,7 +40,6 @@ class Run:
         for path in partial_files:
             path.unlink(missing_ok=True)
         self._removed = remove_stale(plan.results, [*plan.stamps, *self._copies.stamps_to_keep()])
-        self.freshness = Freshness(plan, dry=False)
 
     def start(self, logs: Mapping[Job, Path], show_bar: bool) -> None:
         """Describe the jobs that will run to their workers."""
@@ -85,11 +84,13 @@ class Run:
             _tell("The run was interrupted. Run again to go on; finished jobs are kept.")
         else:
             self._explain_failures()
-        if self._config.file and not self._config.file.is_current():
-            _tell(
-                f"{self._config.name} was edited during the run, which kept to the version that "
-                "it started with. Run again to apply the edit."
-            )
+        read = [self._config.file, *map(self._plan.snapshot, sorted(self._plan.data_files))]
+        for file in read:
+            if file and Path(file.path).exists() and not file.is_current():
+                _tell(
+                    f"{file.path} was edited during the run, which kept to the version that it "
+                    "started with. Run again to apply the edit."
+                )
 
     def _print_answer(self) -> None:
         results = self._plan.results

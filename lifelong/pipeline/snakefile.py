@@ -18,11 +18,11 @@ from lifelong.errors import LifelongError
 from lifelong.pipeline import snakemake_internals
 from lifelong.pipeline.director import Director, plain_errors
 from lifelong.pipeline.freshness import is_done
-from lifelong.pipeline.job import Job, from_json, leaves
+from lifelong.pipeline.job import Job, components_in, from_json, leaves
 from lifelong.pipeline.launcher import shell_command
-from lifelong.pipeline.plan import make_plan
 from lifelong.pipeline.resources import Needs
 from lifelong.pipeline.snakemake_internals import Invocation, Scheduled
+from lifelong.pipeline.snakemake_tables import directors_of, output_named
 
 _LOADED: dict[tuple[int, str | None], "PlannedJobs"] = {}
 
@@ -38,6 +38,10 @@ class PlannedJobs:
         self.target_name = "lifelong" if "all" in how.rule_names and not how.module else "all"
         self.director: Director | None = None
         self._jobs: dict[str, dict[str, Job]] = {}
+        self.take(jobs)
+
+    def take(self, jobs: Iterable[Job]) -> None:
+        self._jobs = {}
         for job in jobs:
             self._jobs.setdefault(job.rule, {})[job.subject] = job
 
@@ -74,6 +78,18 @@ class PlannedJobs:
             return list(dict.fromkeys(leaves(files)))
 
         return paths
+
+    def tables(self, rule: str) -> Callable[[Any], list[str]]:
+        """An input function for those of a job's tables that the user's own rules make."""
+
+        def tables(wildcards: Any) -> list[str]:
+            if self.director is None:  # On a cluster's node, they were made long ago.
+                return []
+            components = components_in(self._job(rule, wildcards).arguments)
+            paths = [path for component in components for path in component.files.values()]
+            return list(filter(None, map(self.director.output_named, paths)))
+
+        return tables
 
     def argument(self, rule: str, name: str) -> Callable[[Any], Any]:
         """For `params`: one of a job's arguments, such as the caption of a figure."""
@@ -124,14 +140,13 @@ def _load(workflow: Any, config: Mapping[str, Any], how: Invocation) -> PlannedJ
         logs = planned.results / "logs"
         snakemake_internals.direct_cluster_job(workflow, choose, planned.command, logs, slots)
         return planned
-    given = _given_config(config, how)
-    plan = make_plan(given)
+    director = Director(_given_config(config, how), saved_in, partial(output_named, workflow))
+    plan = director.plan
     planned = PlannedJobs(plan.results, plan.keep_tasks, plan.jobs.values(), how)
     if how.is_main_process:
-        planned.director = Director(plan, given, saved_in)
-        snakemake_internals.attach(
-            workflow, planned.director, planned.command, plan.results / "logs"
-        )
+        planned.director, director.on_new_plan = director, planned.take
+        directors_of(workflow).append(director)
+        snakemake_internals.attach(workflow, director, planned.command, plan.results / "logs")
     return planned
 
 

@@ -1,4 +1,4 @@
-"""The one module that uses more of Snakemake than its documented language.
+"""What lifelong needs of Snakemake beyond its documented language. See also `snakemake_tables`.
 
 Snakemake decides what to run from the dates of files. The plan knows better, from hashes, so
 `attach` lets it decide for lifelong's own rules. A user's rules are left to Snakemake.
@@ -44,7 +44,7 @@ def refuse_this_snakemake(finding: object) -> NoReturn:
 
 
 @contextmanager
-def _missing_internals_explained() -> Iterator[None]:
+def missing_internals_explained() -> Iterator[None]:
     try:
         yield
     except AttributeError as error:
@@ -53,7 +53,7 @@ def _missing_internals_explained() -> Iterator[None]:
         refuse_this_snakemake(error)
 
 
-def _around(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
+def around(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
     """A decorator that puts a hook in place of a method. Its first argument is that method."""
     return lambda hook: setattr(owner, name, partial(hook, getattr(owner, name)))
 
@@ -73,7 +73,7 @@ class Invocation:
     rule_names: list[str]
 
 
-@_missing_internals_explained()
+@missing_internals_explained()
 def invocation(workflow: Any) -> Invocation:
     modifier, paths = workflow.modifier, workflow.modifier.path_modifier
     return Invocation(
@@ -120,15 +120,15 @@ class JobFailedError(Exception):
     """Tells Snakemake of a failure whose cause the run prints at its end."""
 
 
-@_missing_internals_explained()
+@missing_internals_explained()
 def attach(workflow: Any, director: "Director", command: str, logs: Path) -> None:
     """Direct the rules that have this shell `command` and write their logs in this folder."""
     is_ours = partial(_is_ours, command, logs)
     is_reporting = False
     _follow_log(workflow, director, is_ours)
 
-    @_around(workflow, "execute")
-    @_missing_internals_explained()
+    @around(workflow, "execute")
+    @missing_internals_explained()
     def execute(original: Any, *arguments: Any, **keywords: Any) -> None:
         try:
             original(*arguments, **keywords)
@@ -136,19 +136,20 @@ def attach(workflow: Any, director: "Director", command: str, logs: Path) -> Non
             if director.run and workflow.scheduler and not director.has_started:
                 refuse_this_snakemake("it did not call postprocess")
 
-    @_around(workflow, "create_report")
+    @around(workflow, "create_report")
     def create_report(original: Any, *arguments: Any, **keywords: Any) -> None:
         nonlocal is_reporting
         is_reporting = True
         original(*arguments, **keywords)
 
-    @_around(workflow, "_build_dag")
-    @_missing_internals_explained()
+    @around(workflow, "_build_dag")
+    @missing_internals_explained()
     def build_dag(original: Any) -> None:
-        executes, execution = _executes(workflow), _execution(workflow)
-        director.prepare("report" if is_reporting else "run" if executes else "look", execution)
-        if director.run:
+        purpose: Purpose = "report" if is_reporting else "run" if executes(workflow) else "look"
+        director.prepare(purpose, execution := _execution(workflow))
+        if purpose == "run":
             _announce_jobs(workflow.dag, director, is_ours)
+        if director.run:
             # The scheduler makes this its handler of SIGTERM, and its own would wait for all jobs.
             stop: Any = signal.getsignal(signal.SIGTERM)
             snakemake.workflow.JobScheduler.exit_gracefully = stop
@@ -174,13 +175,13 @@ def _check_touch(dag: Any, is_ours: Callable[[Any], bool]) -> None:
         )
 
 
-def _executes(workflow: Any) -> bool:
+def executes(workflow: Any) -> bool:
     return bool(workflow.executor_plugin) and not (workflow.dryrun or workflow.touch)
 
 
 def _execution(workflow: Any) -> Execution:
     limits, output = workflow.resource_settings, workflow.output_settings
-    is_local = _executes(workflow) and workflow.local_exec
+    is_local = executes(workflow) and workflow.local_exec
     is_quiet = any(what.name in ("ALL", "PROGRESS") for what in output.quiet or ())
     return Execution(
         jobs_at_once=(limits.cores if is_local else limits.nodes) or limits.cores or 1,
@@ -201,7 +202,7 @@ def direct_cluster_job(
     if slots:  # It is not told of this limit, and would ask for more CPUs than its job was given.
         workflow.register_resource("slot", slots)
 
-    @_around(workflow, "_build_dag")
+    @around(workflow, "_build_dag")
     def build_dag(original: Any) -> None:
         _direct_choice(workflow.dag, choose, partial(_is_ours, command, logs))
         original()
@@ -221,7 +222,7 @@ def _direct_choice(dag: Any, choose: Choice, is_ours: Callable[[Any], bool]) -> 
         by_rule = job.rule in dag.forcerules and job not in dag.omitforce
         return by_rule or not forced_files.isdisjoint(job.output)
 
-    @_around(dag, "update_needrun")
+    @around(dag, "update_needrun")
     async def update_needrun(original: Any, **keywords: Any) -> None:
         # After a user's checkpoint this is called again, and only new jobs need a decision.
         new = [job for job in dag.jobs if is_ours(job.rule) and job not in decided]
@@ -236,9 +237,14 @@ def _direct_choice(dag: Any, choose: Choice, is_ours: Callable[[Any], bool]) -> 
         hidden = passed_over - dag._finished
         dag._finished |= hidden
         await original(**keywords)
+        # A user's rule that must make a table again may change all that follows from the table.
+        makers = [job for job in dag.needrun_jobs() if not is_ours(job.rule)]
+        dag._finished -= (after_tables := hidden & set(dag.bfs(dag.depending, *makers)))
+        if after_tables:
+            await original(**keywords)
         dag._finished -= hidden
         dag._len = len(dag._finished | dag._needrun)
-        for job in filter(dag.needrun, decided - forced):
+        for job in filter(dag.needrun, decided - forced - passed_over):
             _give_true_reason(job, dag.reason(job))
 
 
@@ -253,7 +259,7 @@ def _give_true_reason(job: Any, reason: Any) -> None:
 
 
 def _announce_jobs(dag: Any, director: "Director", is_ours: Callable[[Any], bool]) -> None:
-    @_around(dag, "postprocess")
+    @around(dag, "postprocess")
     async def postprocess(original: Any, *arguments: Any, **keywords: Any) -> None:
         await original(*arguments, **keywords)
         director.start([_scheduled(job) for job in dag.needrun_jobs() if is_ours(job.rule)])
@@ -269,9 +275,9 @@ def _quicken_scheduler(workflow: Any, jobs_at_once: int) -> None:
     # The rate limit is meant for a cluster's queue, and each of its timers causes another pass.
     workflow.scheduling_settings.max_jobs_per_timespan = None
 
-    @_around(workflow, "_onstart")
+    @around(workflow, "_onstart")
     def start_with_shortlists(on_start: Any, log: Any) -> None:
-        @_around(workflow.scheduler, "job_selector")
+        @around(workflow.scheduler, "job_selector")
         def select(original: Any, jobs: Any) -> Any:
             return original(heapq.nlargest(4 * jobs_at_once, jobs, key=workflow.dag.priority))
 
@@ -304,7 +310,7 @@ def _follow_log(workflow: Any, director: "Director", is_ours: Callable[[Any], bo
     def is_shown(record: logging.LogRecord) -> bool:
         fields = vars(record)
         event = fields.get("event")
-        if not _executes(workflow):
+        if not executes(workflow):
             return not record.getMessage().startswith("Assuming unrestricted")
         if event in ("job_info", "job_error", "group_error"):
             members = fields.get("job_error_info", [fields])
@@ -318,7 +324,7 @@ def _follow_log(workflow: Any, director: "Director", is_ours: Callable[[Any], bo
                 tqdm.write(f"{fields['rule_msg'].strip()} See {listed(fields['log'])}", sys.stderr)
             return False
         if record.levelno == logging.INFO:
-            return record.getMessage().startswith("Nothing to be done")
+            return record.getMessage().startswith("Nothing to be") and not director.awaits_tables
         return not any(words in record.getMessage() for words in AFTERMATH)
 
     logger = logging.getLogger("snakemake.logging")

@@ -18,14 +18,15 @@ from pathlib import Path
 from typing import Any
 
 import lifelong
-from lifelong.atomic import WriteError, writing
+from lifelong.atomic import writing
 from lifelong.cache.digests import Snapshot
 from lifelong.cache.seals import read_seal, seal
 from lifelong.cache.stamps import write_stamp
 from lifelong.errors import LifelongError
 from lifelong.parameters import build
+from lifelong.pipeline.causes import explained, place_in_plug_in
 from lifelong.pipeline.job import Job, from_json, map_leaves
-from lifelong.pipeline.logs import ADVICE_ON_WRITING, FAILED, FINISHED, STARTED, description_of
+from lifelong.pipeline.logs import FAILED, FINISHED, STARTED, description_of
 from lifelong.pipeline.provenance import Provenance, merged_versions
 
 THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
@@ -68,14 +69,11 @@ def work(log: Path, threads: int, report: Report = lambda share: None) -> str | 
             print(STARTED, flush=True)
         _execute(from_json(description_of(log).read_bytes()), threads, report)
         cause = None
-    except WriteError as error:
-        cause = f"{error} {ADVICE_ON_WRITING}"
-    except LifelongError as error:
-        cause = str(error)
-    except Exception as error:  # It may come from a plug-in, so its traceback is kept in the log.
-        cause = f"{type(error).__name__}: {error}"
-        with suppress(OSError):
-            traceback.print_exc()
+    except (Exception, SystemExit) as error:
+        cause = explained(error)
+        if place_in_plug_in(error) or not isinstance(error, LifelongError):
+            with suppress(OSError):
+                traceback.print_exc()
     with suppress(OSError):  # On a full disk, the cause must still be returned.
         print(FINISHED if cause is None else FAILED + cause, flush=True)
     return cause

@@ -25,12 +25,15 @@ ATTRIBUTES = {
         resource_settings.nodes resource_settings.cores output_settings.verbose
         output_settings.printshellcmds output_settings.quiet executor_plugin dryrun touch local_exec
         scheduling_settings.max_jobs_per_timespan _build_dag _onstart create_report
-        execute scheduler.job_selector scheduler.exit_gracefully
+        execute _executor_plugin _onsuccess get_rule scheduler.job_selector
+        scheduler.exit_gracefully
         global_resources.get register_resource""",
     "dag": """
         jobs targetjobs forcefiles forcerules omitforce depending bfs priority needrun_jobs
-        needrun reason update_needrun postprocess _finished _needrun _len""",
-    "job": "input output log jobid rule.name rule.shellcmd rule.log rule.norun rule.run_func",
+        targetfiles cleanup finished_jobs needrun reason update_needrun postprocess
+        _finished _needrun _len""",
+    "job": "input output log jobid rule.name rule.shellcmd rule.log rule.norun rule.run_func "
+    "rule.is_producer",
     "reason": "forced missing_output get_names",
 }
 

@@ -8,7 +8,7 @@ dependencies:
   - jinja2>=3.1
   - matplotlib-base>=3.9
   - netcdf4>=1.7.2
-  - numba>=0.64
+  - numba>=0.65
   - numpy>=2.4.5
   - pandas>=3.0
   - pooch>=1.8

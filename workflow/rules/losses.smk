@@ -1,5 +1,7 @@
 rule encode:
     """The vector that one pretrained model gives to each distinct text of a dataset."""
+    input:
+        tables=planned.tables("encode"),
     output:
         RESULTS / "cache/encode/{job}.nc",
     log:
@@ -19,6 +21,7 @@ rule losses:
     input:
         tasks=expand(RESULTS / "cache/tasks/{job}.nc", job=planned.upstream("losses", "tasks")),
         vectors=expand(RESULTS / "cache/encode/{job}.nc", job=planned.upstream("losses", "vectors")),
+        tables=planned.tables("losses"),
     output:
         RESULTS / "cache/losses/{job}.nc",
     log:

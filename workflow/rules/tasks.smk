@@ -3,6 +3,8 @@ TASKS = RESULTS / "cache/tasks/{job}.nc"
 
 rule tasks:
     """One seed's tasks. With the lowest priority, one file is used before the next is written."""
+    input:
+        tables=planned.tables("tasks"),
     output:
         TASKS if planned.keep_tasks else temp(TASKS),
     log:

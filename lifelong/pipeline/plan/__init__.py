@@ -7,6 +7,7 @@ from typing import Any
 from lifelong.config.experiment import Experiment
 from lifelong.config.reading import GivenConfig, from_file
 from lifelong.errors import LifelongError
+from lifelong.pipeline.causes import explained, place_in_plug_in
 from lifelong.pipeline.plan.graph import Plan
 from lifelong.pipeline.plan.report import plan_report
 from lifelong.pipeline.plan.scenarios import plan_scenario
@@ -34,8 +35,10 @@ def make_plan(config: Path | GivenConfig, overrides: Mapping[str, Any] | None = 
             plan_sweep(plan, experiment, name)
         plan_report(plan, experiment)
         _check_inputs_are_safe(plan)
-    except LifelongError as error:
-        raise LifelongError(f"{given.name}: {error}") from None
+    except Exception as error:
+        if not (isinstance(error, LifelongError) or place_in_plug_in(error)):
+            raise
+        raise LifelongError(f"{given.name}: {explained(error)}") from None
     return plan
 
 

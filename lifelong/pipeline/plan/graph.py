@@ -10,7 +10,7 @@ from lifelong.cache.digests import Snapshot, digest
 from lifelong.cache.folder import cached_names
 from lifelong.cache.stamps import stamp_path
 from lifelong.cache.syntax import PACKAGE
-from lifelong.config.component import Component
+from lifelong.config.component import Component, or_empty
 from lifelong.errors import LifelongError
 from lifelong.pipeline.job import Job, components_in, leaves, map_leaves
 from lifelong.pipeline.resources import Needs
@@ -31,8 +31,9 @@ class Plan:
         self.jobs: dict[str, Job] = {}
         self.producers: dict[str, Job] = {}
         self.plug_in_files: set[Path] = set()
+        self.data_files: set[str] = set()
         self._names_in_cache = cached_names(results)
-        self._snapshot = cache(Snapshot.take)
+        self.snapshot = cache(lambda path: Snapshot.take(or_empty(path)))
 
     @property
     def folders(self) -> set[Path]:
@@ -141,7 +142,7 @@ class Plan:
             if not isinstance(value, Component):
                 return value
             files = {
-                key: {"name": Path(path).name, "sha256": self._snapshot(path).sha256}
+                key: {"name": Path(path).name, "sha256": self.snapshot(path).sha256}
                 for key, path in value.files.items()
             }
             return {**value.parameters, **files, "kind": Path(value.kind).name}
@@ -157,7 +158,8 @@ class Plan:
         codes += [self._code(component) for component in components]
         sources = {file for code in codes for file in code.files}
         for component in components:
-            sources.update(map(self._snapshot, [*component.files.values(), *component.depends_on]))
+            self.data_files.update(component.files.values())
+            sources.update(map(self.snapshot, [*component.files.values(), *component.depends_on]))
         meaning = [step, map_leaves(self._meaning, arguments), [code.hash for code in codes], facts]
         return digest(meaning), sorted(sources)
 
@@ -173,11 +175,11 @@ class Plan:
         if not isinstance(value, Component):
             return value
         files = {
-            key: [Path(path).suffix.lower(), self._snapshot(path).sha256]
+            key: [Path(path).suffix.lower(), self.snapshot(path).sha256]
             for key, path in value.files.items()
         }
         parameters = value.parameters if value.identity is None else value.identity
-        others = [self._snapshot(path).sha256 for path in value.depends_on]
+        others = [self.snapshot(path).sha256 for path in value.depends_on]
         return [value.attribute, parameters, files, others]
 
     def _paths(self, inputs: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,43 @@
+"""An error in the words that a user is shown, with its place if it arose in a plug-in."""
+
+import traceback
+from pathlib import Path
+from types import FrameType
+
+from lifelong.atomic import WriteError
+from lifelong.cache.code import is_installed
+from lifelong.cache.syntax import PACKAGE
+from lifelong.errors import LifelongError
+from lifelong.plug_ins import IMPORTED_PACKAGES
+
+ADVICE_ON_WRITING = (
+    "Free some space (`lifelong prune`, or `keep_tasks: false`) or change `output`, then run "
+    "again; finished jobs are kept."
+)
+
+
+def explained(error: BaseException) -> str:
+    place = place_in_plug_in(error)
+    if isinstance(error, WriteError):
+        if not (place and error.__cause__):
+            return f"{error} {ADVICE_ON_WRITING}"
+        error = error.__cause__  # A generator of tasks failed while its file was being written.
+    words = str(error) if isinstance(error, LifelongError) else f"{type(error).__name__}: {error}"
+    return f"{words}\n  It was raised at {place}" if place else words
+
+
+def place_in_plug_in(error: BaseException | None) -> str | None:
+    """The last line of the user's code on the way to this error, or to one that led to it."""
+    while error:
+        for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+            if _is_a_plug_ins(frame):
+                return f"{frame.f_code.co_filename}, line {line}, in {frame.f_code.co_name}"
+        error = error.__cause__ or error.__context__
+    return None
+
+
+def _is_a_plug_ins(frame: FrameType) -> bool:
+    path, package = Path(frame.f_code.co_filename), frame.f_globals.get("__name__", "")
+    is_named = package.partition(".")[0] in IMPORTED_PACKAGES
+    is_own = path.is_relative_to(PACKAGE)
+    return path.is_file() and not is_own and (is_named or not is_installed(path))
