@@ -3,7 +3,7 @@
 import json
 import math
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,21 +35,24 @@ NO_DATE: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Da
 class Canvas:
     """Panels stand side by side as far as the width allows, and go on in further rows.
 
-    Make it inside `style.styled`. `aspect` is a panel's height over its width, `least_lines` the
-    lines of text that it must hold one above another, and `width` its usual width in ems.
+    Make it inside `style.styled`. `panels` is their number, or the names that the config knows them
+    by. `aspect` is a panel's height over its width, `least_lines` the lines of text that it must
+    hold one above another, and `width` its usual width in ems.
     """
 
     def __init__(
         self,
         options: FigureOptions,
         title: str,
-        panels: int = 1,
+        panels: int | Sequence[str] = 1,
         *,
         aspect: float = 0.72,
         least_lines: int = 0,
         width: float = PANEL_WIDTH,
     ) -> None:
         self.options, self.em = options, rcParams["font.size"] / 72
+        self._names = [""] * panels if isinstance(panels, int) else panels
+        panels = len(self._names)
         self._explanations: list[str] = []
         most_columns = MOST_COLUMNS
         if options.width:

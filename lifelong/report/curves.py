@@ -6,17 +6,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.transforms import offset_copy
 
 from lifelong.arrays import Floats
 from lifelong.report.intervals import Estimate
 from lifelong.report.style import Appearance
 
 MOST_MARKED = 30
-"""A curve of more points than this has markers on only a few."""
+"""A curve of more points than this has markers and bars on only a few."""
 
-MARKER_SPACING = 0.25
-WIDEST_BAND = 0.33
-"""As a share of the panel's height. A band that is wider on average gives way to bars."""
+FEW_MARKS = 5
+DODGE = 1.2
+"""In points. Bars at one place stand this far apart."""
 
 LEAST_LOG_RATIO = 8
 """Values that differ by a smaller factor keep a linear scale."""
@@ -24,15 +25,13 @@ LEAST_LOG_RATIO = 8
 FEW_DECADES = 500
 """A logarithmic axis that spans a smaller factor has ticks at 3, 30 and so on as well."""
 
-BANDS = (
-    "Lines are means over the seeds, and bands their 95% intervals; thin bars stand in for a "
-    "very wide band."
-)
+INTERVALS = "Lines are means over the seeds, and bars their 95% intervals."
 """For the caption of a figure that `draw_curves` drew."""
+BANDS = INTERVALS
 
 
 class Curve(NamedTuple):
-    """`y` is an estimate of arrays, or plain values for a line with no band."""
+    """`y` is an estimate of arrays, or plain values for a line with no intervals."""
 
     x: Any
     y: Estimate | Floats
@@ -42,13 +41,13 @@ class Curve(NamedTuple):
 def draw_curves(
     axes: Axes, curves: Sequence[Curve], log: bool = False, make_room_for: Sequence[Floats] = ()
 ) -> None:
-    """Draw all of a panel's curves. The means set its scale, so that no band floods it.
+    """Draw all of a panel's curves. The means set its scale, however wide the intervals are.
 
     Markers are hollow and staggered, and solid lines lie lowest, so that curves which coincide
     can all be seen. A logarithmic scale also holds the values in `make_room_for`.
     """
-    staggers = (np.arange(len(curves)) + 0.5) / len(curves) * MARKER_SPACING
-    for (x, y, appearance), stagger in zip(curves, staggers, strict=True):
+    marks = [_marked(len(curve.x), (k + 0.5) / len(curves)) for k, curve in enumerate(curves)]
+    for (x, y, appearance), marked in zip(curves, marks, strict=True):
         axes.plot(
             x,
             _mean(y),
@@ -57,16 +56,38 @@ def draw_curves(
             linestyle=appearance.dashes,
             marker=appearance.marker,
             fillstyle="none",
-            markevery=None if len(x) <= MOST_MARKED else (stagger, MARKER_SPACING),
+            markevery=marked,
             zorder=2 if appearance.dashes == "-" else 2.1,
         )
     # The first few points of a long curve are far from the rest, and would set a log scale.
     means = [_mean(curve.y)[len(curve.x) // 100 :] for curve in curves]
     if not (log and log_scale(axes, [*means, *make_room_for])):
         limit_to_means(axes, [curve.y for curve in curves if isinstance(curve.y, Estimate)])
-    for curve, stagger in zip(curves, staggers, strict=True):
-        if isinstance(curve.y, Estimate):
-            _draw_band(axes, *curve, stagger, opacity=min(0.13, 0.8 / len(curves)))
+    for k, ((x, y, appearance), marked) in enumerate(zip(curves, marks, strict=True)):
+        if isinstance(y, Estimate):
+            aside = DODGE * (k - (len(curves) - 1) / 2) if len(x) <= MOST_MARKED else 0
+            at_marks = Estimate(*(np.asarray(end)[marked] for end in y))
+            draw_interval(axes, np.asarray(x)[marked], at_marks, appearance.colour, aside=aside)
+
+
+def draw_interval(
+    axes: Axes, at: Any, value: Estimate, colour: Any, *, across: bool = False, aside: float = 0
+) -> None:
+    """The one way to draw intervals: bars with caps, which cover no curve however wide they are.
+
+    They stand `at` these places on the x axis, moved `aside` by some points, or lie `across`.
+    """
+    gaps = np.full(np.size(at), np.nan)
+    places, ends = (np.column_stack([a, b, gaps]).ravel() for a, b in ((at, at), value[1:]))
+    x, y, cap = (ends, places, "|") if across else (places, ends, "_")
+    (bars,) = axes.plot(x, y, color=colour, linewidth=0.7, marker=cap, markersize=3, mew=0.7)
+    bars.set_transform(offset_copy(axes.transData, axes.get_figure(root=True), aside, 0, "points"))
+
+
+def _marked(points: int, stagger: float) -> list[int]:
+    if points <= MOST_MARKED:
+        return list(range(points))
+    return [int(points * (k + stagger) / FEW_MARKS) for k in range(FEW_MARKS)]
 
 
 def log_scale(axes: Axes, values: Sequence[Any], which: str = "y") -> bool:
@@ -120,7 +141,7 @@ def _mean(y: Estimate | Floats) -> Floats:
 
 
 def limit_to_means(axes: Axes, estimates: Sequence[Any]) -> None:
-    """Bands may at most double the range, and do not take it below zero if the means stay above."""
+    """Intervals may at most double the range, and take it below zero only if a mean does."""
     if not axes.get_autoscaley_on():  # the caller has chosen the limits
         return
     bottom, top = axes.get_ylim()
@@ -128,25 +149,3 @@ def limit_to_means(axes: Axes, estimates: Sequence[Any]) -> None:
     room = (top - bottom) / 2
     floor = min(bottom, 0) if axes.dataLim.y0 >= 0 else -np.inf
     axes.set_ylim(max(np.nanmin(ends), bottom - room, floor), min(np.nanmax(ends), top + room))
-
-
-def _draw_band(
-    axes: Axes, x: Any, y: Any, appearance: Appearance, stagger: float, opacity: float
-) -> None:
-    """A band, or in place of a very wide one a few bars, which cover nothing."""
-    if np.isnan(y.low).all():
-        return
-    limits, scaled = np.array(axes.get_ylim()), axes.yaxis.get_transform().transform
-    low, high = np.clip([y.low, y.high], *limits)
-    shares = (scaled(high) - scaled(low)) / np.ptp(scaled(limits))
-    narrow = shares <= 2 * WIDEST_BAND
-    if np.nanmean(shares) <= WIDEST_BAND and narrow[len(x) // 20 :].all():
-        axes.fill_between(
-            x, low, high, where=narrow, color=appearance.colour, alpha=opacity, linewidth=0
-        )
-        return
-    few = (len(x) * np.arange(stagger, 1, MARKER_SPACING)).astype(int)
-    at = slice(None) if len(x) <= MOST_MARKED else few
-    axes.vlines(
-        np.asarray(x)[at], low[at], high[at], color=appearance.colour, linewidth=0.6, alpha=0.6
-    )

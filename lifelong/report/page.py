@@ -1,11 +1,11 @@
-"""The report: one HTML page that needs no other file, and runs no script."""
+"""The report: one HTML page that needs no other file, and can be read without scripts."""
 
 import base64
 import json
 import mimetypes
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +13,17 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 from PIL import Image
 
+from lifelong.report import long_tables
 from lifelong.report.chapters import Chapter
 from lifelong.report.outputs import Figure
 from lifelong.report.provenance import files_table
 from lifelong.report.tables import Table
 
-MOST_ROWS = 60
-"""A longer table is cut on the page, which says so. The files that it saves are whole."""
+MOST_BYTES = 9_500_000
+"""With a margin for the estimated sizes of long tables, the page stays under 10 MB."""
+
+MOST_SAVED_CELLS = 2000
+"""The page does not hold a larger table three more times, as files to save."""
 
 PIXELS_PER_INCH = 130
 """Figures are shown a third larger than life, so that their text is as large as a caption's."""
@@ -40,22 +44,35 @@ def render_page(
     )
     environment.filters |= {
         "prose": _prose,
+        "ends": long_tables.ends,
+        "id": id,
         "layout": _layout,
         "file_name": _file_name,
         "data_url": _data_url,
     }
     environment.tests |= {
         "table": lambda part: isinstance(part, Table),
+        "long": long_tables.is_long,
         "picture": lambda part: isinstance(part, Figure),
     }
-    return environment.get_template("page.html").render(
+    render = partial(
+        environment.get_template("page.html").render,
         chapters=chapters,
         figures={stem: _embedded(paths) for stem, paths in figures.items()},
-        first_rows=lambda table: replace(table, rows=table.rows[:MOST_ROWS]),
-        most_rows=MOST_ROWS,
+        most_saved_cells=MOST_SAVED_CELLS,
         data_files=files_table([chapter.result for chapter in chapters if chapter.result]),
         versions=versions,
     )
+    parts = [part for chapter in chapters for part in chapter.section.parts]
+    long = [part for part in parts if isinstance(part, Table) and long_tables.is_long(part)]
+    # Files to save and pictures for a phone are copies, and are the first to go if room is short.
+    page = render(folded={}, copies=True)
+    if not (copies := len(page.encode()) <= MOST_BYTES / 2):
+        page = render(folded={}, copies=False)
+    if not long:
+        return page
+    folded = long_tables.shared_room(long, MOST_BYTES - len(page.encode()))
+    return render(folded=folded, copies=copies)
 
 
 def _embedded(paths: Sequence[Path]) -> dict[str, Any]:

@@ -13,9 +13,9 @@ Part = str | Table | Figure
 class Section:
     """All text is plain, and is escaped by whatever shows it.
 
-    The sentences of `answer`, and then of `confidence`, open the page and `summary.txt`. So do
-    `notes`, which say what was read and what was left out. `parts` are on the page alone, and
-    `ranking` is the table that the summary shows.
+    The page and `summary.txt` open with what was found (`answer`), how sure that is
+    (`confidence`), what the user might do (`advice`), and what was read or left out (`notes`).
+    The summary adds the `ranking`, and the page all the `parts`.
     """
 
     answer: list[str] = field(default_factory=list)
@@ -23,6 +23,11 @@ class Section:
     notes: list[str] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     ranking: Table | None = None
+    advice: list[str] = field(default_factory=list)
+
+    def remarks(self) -> dict[str, list[str]]:
+        """What follows the answer, by the words that set it apart from the findings."""
+        return {"How sure:": self.confidence, "Advice:": self.advice, "Note:": self.notes}
 
     def __add__(self, other: "Section") -> "Section":
         return Section(
@@ -31,4 +36,5 @@ class Section:
             self.notes + other.notes,
             self.parts + other.parts,
             self.ranking or other.ranking,
+            self.advice + other.advice,
         )

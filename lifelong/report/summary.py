@@ -39,8 +39,8 @@ def summary_text(chapters: list[Chapter]) -> str:
 
 def _summary(chapter: Chapter) -> str:
     section, ranking = chapter.section, chapter.section.ranking
-    notes = [f"Note: {note}" for note in section.notes]
-    lines = [one_line(line) for line in (*section.answer, " ".join(section.confidence), *notes)]
+    remarks = [f"{kind} {' '.join(said)}" for kind, said in section.remarks().items() if said]
+    lines = [*map(one_line, section.answer + remarks)]
     if ranking:
         lines.append(textwrap.indent(ranking.without(*DETAILS).text(), "  "))
-    return f"{one_line(chapter.title)}\n" + textwrap.indent("\n".join(filter(None, lines)), "  ")
+    return f"{one_line(chapter.title)}\n" + textwrap.indent("\n".join(lines), "  ")

@@ -4,7 +4,6 @@ import csv
 import html
 import io
 import math
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
@@ -55,7 +54,8 @@ class Table:
     """`title` heads the table on the page, and `note` stands under it.
 
     The cells of a `prose` table make sense without their headings, so a phone shows its rows as
-    paragraphs.
+    paragraphs. A long table should have names in its first column, its chief columns next, and
+    the `file` of the results folder that holds all of it.
     """
 
     columns: Sequence[Column]
@@ -63,11 +63,12 @@ class Table:
     title: str = ""
     note: str = ""
     prose: bool = False
+    file: str = ""
 
     @classmethod
-    def of(cls, columns: Mapping[Column, Sequence[Cell]], title: str = "", note: str = "") -> Self:
+    def of(cls, columns: Mapping[Column, Sequence[Cell]], *words: str, **options: Any) -> Self:
         """From each column's cells."""
-        return cls(list(columns), list(zip(*columns.values(), strict=True)), title, note)
+        return cls(list(columns), list(zip(*columns.values(), strict=True)), *words, **options)
 
     def without(self, *keys: str) -> "Table":
         """The same table, less some of its columns."""
@@ -97,7 +98,16 @@ class Table:
         return comments + self._tabulate("latex_raw", for_latex, r"\textbf{{{}}}", "$-$") + "\n"
 
     def html(self) -> str:
-        return self._tabulate("unsafehtml", html.escape, "<strong>{}</strong>", "&minus;")
+        """Numbers have no attribute, since a long table has hundreds of thousands of them."""
+        kinds = ["" if numeric else ' class="text"' for numeric in self.numeric()]
+
+        def row(tag: str, cells: Sequence[str]) -> str:
+            tagged = (f"<{tag}{k}>{cell}</{tag}>" for k, cell in zip(kinds, cells, strict=True))
+            return f"<tr>{''.join(tagged)}</tr>\n"
+
+        head, *rows = self.written(html.escape, "<strong>{}</strong>", "\N{MINUS SIGN}")
+        body = "".join(row("td", cells) for cells in rows)
+        return f"<table>\n<thead>{row('th', head)}</thead>\n<tbody>\n{body}</tbody>\n</table>"
 
     def text(self) -> str:
         return self._tabulate("plain", one_line, "{}")
@@ -107,23 +117,25 @@ class Table:
         meanings = [f"{column}: {column.meaning}" for column in self.columns if column.meaning]
         return [*meanings, self.note] if self.note else meanings
 
-    def _tabulate(
-        self, table_format: str, escape: Callable[[str], str], bold: str, minus: str = "-"
-    ) -> str:
+    def numeric(self) -> list[bool]:
+        """Which columns hold numbers."""
+        return [any(_is_number(row[k]) for row in self.rows) for k in range(len(self.columns))]
+
+    def written(self, escape: Callable[[str], str], bold: str, minus: str = "-") -> list[list[str]]:
+        """The headings and then each row, in one format's way of writing text, bold and minus."""
+
         def written(cell: Cell) -> str:
             if isinstance(cell, Bold):
                 return bold.format(written(cell.cell))
             text = escape(_shown(cell))
-            return re.sub(r"(?<!e)-", minus, text) if _is_number(cell) else text
+            return text.replace("-", minus).replace(f"e{minus}", "e-") if _is_number(cell) else text
 
-        numeric = [any(_is_number(row[k]) for row in self.rows) for k in range(len(self.columns))]
-        return tabulate(
-            [[written(cell) for cell in row] for row in self.rows],
-            [escape(str(column)) for column in self.columns],
-            table_format,
-            disable_numparse=True,
-            colalign=["right" if right else "left" for right in numeric] if self.rows else None,
-        )
+        return [[*map(written, row)] for row in ([*map(str, self.columns)], *self.rows)]
+
+    def _tabulate(self, table_format: str, *writing: Any) -> str:
+        head, *rows = self.written(*writing)
+        sides = ["right" if numeric else "left" for numeric in self.numeric()] if rows else None
+        return tabulate(rows, head, table_format, disable_numparse=True, colalign=sides)
 
     def _exact(self, row: Sequence[Cell]) -> Iterator[str]:
         for column, cell in zip(self.columns, row, strict=True):

@@ -3,7 +3,6 @@ import re
 import matplotlib
 import numpy as np
 import pytest
-from matplotlib.collections import LineCollection
 from matplotlib.text import Text
 from PIL import Image
 
@@ -120,18 +119,17 @@ def test_lines_that_coincide_can_both_be_seen():
         assert (np.abs(pixels - colour).max(axis=-1) < 0.15).sum() > 30
 
 
-def test_a_band_that_crosses_zero_does_not_flood_a_logarithmic_panel():
+def test_wide_and_narrow_intervals_are_drawn_alike_and_only_means_set_the_scale():
     mean = np.linspace(50, 100, 50)
-    axes = panel(
-        [Estimate(mean, -mean, 3 * mean), Estimate(mean / 1e3, mean / 2e3, mean / 500)], True
-    )
-    bars, band = axes.collections
-    assert isinstance(bars, LineCollection)
-    assert axes.get_yscale() == "log" and band.get_paths()[0].vertices[:, 1].max() == 0.2
+    wide, narrow = Estimate(mean, -mean, 3 * mean), Estimate(mean / 1e3, mean / 2e3, mean / 500)
+    axes = panel([wide, narrow], True)
+    assert axes.get_yscale() == "log" and not axes.collections
+    for bars, value in zip(axes.lines[2:], (wide, narrow), strict=True):
+        at, ends = bars.get_xydata()[::3, 0].astype(int), bars.get_ydata().reshape(-1, 3)
+        np.testing.assert_allclose(ends[:, :2].T, [value.low[at], value.high[at]])
 
 
-def test_a_wide_band_does_not_take_an_error_below_zero():
+def test_a_wide_interval_does_not_take_an_error_below_zero():
     mean = np.linspace(1, 20, 50)
     axes = panel([Estimate(mean, mean - 150, mean + 150)])
     assert axes.get_ylim()[0] >= 0 and axes.get_ylim()[1] < 40
-    assert [type(drawn) for drawn in axes.collections] == [LineCollection]

@@ -59,3 +59,29 @@ def test_a_steady_difference_is_a_tie_only_if_it_is_negligible():
 def test_rounding_error_and_a_single_seed_decide_no_tie():
     assert Ranking("ab", [[0.3, 0.3], [0.1 + 0.2, 0.1 + 0.2]]).level == ["a", "b"]
     assert Ranking("abc", [[1], [2], [1]]).level == ["a", "c"]
+
+
+STEADY = np.array([0, 0.01, -0.01])
+
+
+@pytest.mark.parametrize(
+    ("costs", "leaders", "words"),
+    [
+        ([1 + STEADY, 2 - STEADY, 3 + STEADY], "a", "a has it, by more than chance."),
+        ([1 + STEADY, 1.001 - STEADY, 3 + STEADY], "ab", "but the lead over b may be chance."),
+        ([1 + STEADY, 1.0001 + STEADY, 3 + STEADY], "ab", "but the lead over b is negligible."),
+        ([1 + STEADY] * 3, "", "a, b and c tie for it."),
+        ([1 + STEADY, 2 + STEADY, [1, 1, 30]], "", "a has it, but the lead over c may be chance."),
+        ([[1], [2], [3]], "", "a has it, but the lead over b and c may be chance."),
+    ],
+)
+def test_bold_and_words_claim_only_a_lead_that_is_more_than_chance(costs, leaders, words):
+    ranking = Ranking("abc", costs)
+    assert "".join(n for n in "abc" if ranking.marked(n, 1.0) != 1.0) == leaders
+    assert ranking.in_words(str, "it").endswith(words)
+
+
+@pytest.mark.parametrize(("entries", "seeds"), [(2, 3), (5, 3), (5, 20)])
+def test_among_equals_bold_appears_in_about_one_table_in_twenty_at_most(entries, seeds):
+    noise = np.random.default_rng(0).normal(size=(1000, entries, seeds))
+    assert sum(bool(Ranking("abcde"[:entries], costs).leaders) for costs in noise) < 70

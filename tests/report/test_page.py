@@ -1,7 +1,4 @@
 import base64
-import os
-import shutil
-import subprocess
 from html.parser import HTMLParser
 
 import numpy as np
@@ -15,15 +12,16 @@ from lifelong.report.style import styled
 from lifelong.report.summary import summary_text
 from tests.project import ROOT
 from tests.report import results
+from tests.report.browser import title_in_chromium
 
 NAME = "<b>a&b</b></pre><script>" + "x" * 80
-PROBE = """<script>addEventListener("load", () => { document.title = [
+PROBE = """document.title = [
   document.querySelectorAll("b").length,
   [...document.images].filter(image => image.naturalWidth > 0).length,
   performance.getEntriesByType("resource").length,
   document.body.innerText.includes("<b>a&b</b>"),
   document.documentElement.scrollWidth <= innerWidth,
-].join() })</script>"""
+].join()"""
 
 
 class Page(HTMLParser):
@@ -66,7 +64,8 @@ def page(run):
 
 def test_the_page_needs_no_other_file_and_keeps_names_as_text(page):
     assert NAME in page.text
-    assert not {"b", "script"} & {tag for tag, _ in page.tags}
+    tags = [tag for tag, _ in page.tags]
+    assert "b" not in tags and tags.count("script") == 1  # ours, for the long table
     links = [tag[key] for _, tag in page.tags for key in ("src", "href") if key in tag]
     assert links and all(link.startswith(("data:", "#")) for link in links)
 
@@ -91,9 +90,9 @@ def test_each_figure_and_table_can_be_saved_whole(run, page):
     saved = page.downloads()
     for path in run[1]["figures/easy"]:
         assert saved[f"figures-{path.name}"] == path.read_bytes()
-    tables = sum(tag == "table" for tag, _ in page.tags)
+    tables = sum(tag == "table" for tag, _ in page.tags) - 1  # the long one also has its ends
     assert [sum(n.endswith(end) for n in saved) for end in (".csv", ".tex", ".md")] == [tables] * 3
-    assert "first 60 of 70 rows" in page.text
+    assert "All 70 rows" in page.text
     assert max(text.count(b"\n") for name, text in saved.items() if name.endswith(".csv")) == 71
 
 
@@ -114,12 +113,4 @@ def test_the_files_of_release_1_still_give_a_report():
 @pytest.mark.browser
 @pytest.mark.parametrize("width", [500, 1280])
 def test_the_page_in_chromium(page, tmp_path, width):
-    probed = tmp_path / "probed.html"
-    probed.write_text(page.source + PROBE, encoding="utf-8")
-    quiet = ["gpu", "quic", "background-networking", "component-update", "sync"]
-    flags = ["--headless", "--no-first-run", *(f"--disable-{what}" for what in quiet)]
-    flags += [f"--user-data-dir={tmp_path / 'profile'}", f"--window-size={width},800"]
-    flags += ["--no-sandbox"] * (os.geteuid() == 0)
-    command = [shutil.which("chromium") or "chromium", *flags, "--dump-dom", probed.as_uri()]
-    dom = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert "<title>0,1,0,true,true</title>" in dom
+    assert title_in_chromium(page.source, PROBE, tmp_path, width) == "0,1,0,true,true"

@@ -24,6 +24,6 @@ def plan_report(plan: Plan, experiment: Experiment) -> None:
         "report",
         inputs=gathered | {"coefficients": coefficients, "pictures": pictures},
         outputs={"page": "report.html"},
-        reads=[PACKAGE / "report" / name for name in ("page.html", "page.css")],
+        reads=[PACKAGE / "report" / name for name in ("page.html", "page.css", "page.js")],
         needs=needs,
     )

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from lifelong.report.canvas import Canvas
-from lifelong.report.curves import log_scale
+from lifelong.report.curves import draw_interval, log_scale
 from lifelong.report.feedback.section import Outcome, comparisons, regret_at_random
 from lifelong.report.intervals import Estimate
 from lifelong.report.options import FigureOptions
@@ -61,5 +61,5 @@ def _place(outcome: Outcome, group: list[Outcome]) -> float:
 
 
 def _mark(axes: Axes, share: float, regret: Estimate, colour: str, marker: str) -> None:
-    axes.plot([share, share], [regret.low, regret.high], color=colour, linewidth=0.8)
+    draw_interval(axes, share, regret, colour)
     axes.plot(share, regret.mean, marker, color=colour, fillstyle="none", markersize=5)

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from lifelong.arrays import Floats, Ints
 from lifelong.report import style
 from lifelong.report.canvas import Canvas
-from lifelong.report.curves import BANDS, Curve, draw_curves
+from lifelong.report.curves import INTERVALS, Curve, draw_curves
 from lifelong.report.forecasts.series import is_forecast
 from lifelong.report.intervals import estimate
 from lifelong.report.options import FigureOptions
@@ -31,8 +31,8 @@ MOST_NAMED_WEIGHTS = 7
 
 def regret_figure(scenario: Result, options: FigureOptions) -> Canvas:
     quantities = options.chosen_panels([name for name in REGRET.panels if name in scenario])
-    canvas = Canvas(options, titled(scenario), len(quantities))
-    canvas.explain(*(f"{REGRETS[name]}: {REGRETS[name].meaning}" for name in quantities), BANDS)
+    canvas = Canvas(options, titled(scenario), quantities)
+    canvas.explain(*(f"{REGRETS[name]}: {REGRETS[name].meaning}" for name in quantities), INTERVALS)
     appearances, shown = style.appearances(scenario), _thinned(len(scenario["task"]))
     for axes, quantity in zip(canvas.panels, quantities, strict=True):
         curves = [
