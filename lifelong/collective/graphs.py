@@ -1,6 +1,7 @@
 """Who talks to whom."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, Literal, get_args
@@ -52,13 +53,20 @@ class Graph:
 def make_graph(topology: Topology, n_agents: int, seed: int) -> Graph:
     if isinstance(topology, str):
         return _shaped(topology, n_agents, seed)
-    for a, b in topology:
-        if a == b or not (0 <= a < n_agents and 0 <= b < n_agents):
+    return graph_of_links(topology, range(n_agents))
+
+
+def graph_of_links(links: Sequence[tuple[int, int]], names: Sequence[Any]) -> Graph:
+    n_agents = len(names)
+    for a, b in links:
+        if not (0 <= a < n_agents and 0 <= b < n_agents):
             problem = f"the link {[a, b]} must join two of the agents 0 to {n_agents - 1}"
             raise ParameterError("graph", problem)
-    edges = np.unique(np.sort(np.array(topology, dtype=np.int64).reshape(-1, 2)), axis=0)
+        if a == b:
+            raise ParameterError("graph", f"a link must join two agents, not {names[a]} to itself")
+    edges = np.unique(np.sort(np.array(links, dtype=np.int64).reshape(-1, 2)), axis=0)
     if len(parts := _components(n_agents, edges)) > 1:
-        named = listed(f"{{{listed(part)}}}" for part in parts)
+        named = listed(f"{{{listed(names[agent] for agent in part)}}}" for part in parts)
         raise ParameterError("graph", f"is disconnected; add links between its components {named}")
     return Graph(n_agents, edges)
 

@@ -1,9 +1,9 @@
 """The `transfer` section: studies that compare transfer methods on a dataset."""
 
+import csv
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,10 +19,11 @@ from lifelong.config.sections import Entries, Entry, Label, Section, as_list, un
 from lifelong.config.text import has_text, resolve_encoder
 from lifelong.errors import LifelongError
 from lifelong.evaluation.data import check_study_size
-from lifelong.evaluation.recipe import SUPPLIED
+from lifelong.evaluation.recipe import FOR_ALL, SUPPLIED, supplied_to
 from lifelong.evaluation.scores import MetricName, choose_metric
 from lifelong.evaluation.splits import NEEDS_AN_ORDER, SplitName
-from lifelong.parameters import ParameterError, by_module
+from lifelong.likelihoods import USUAL, check_taken, named
+from lifelong.parameters import ParameterError, by_module, declared
 from lifelong.text.kinds import KINDS
 from lifelong.text.pretrained import LARGE_DIMENSION
 
@@ -38,6 +39,7 @@ METHOD_ORDER = (*_FIRST, *sorted(METHOD.kinds.keys() - _FIRST, key=lambda k: MET
 TEXT_REPRESENTATION = Role(KINDS, supplied=("fingerprint",))
 
 SPLIT_OF_KEY = {"shots": "tasks", "origins": "time"}
+USUAL_AGENTS = 20  # a guess for planning, since only reading a table would count its agents
 
 
 class StudySection(Section):
@@ -101,12 +103,17 @@ class Study:
         return not getattr(source, "shuffle", True) or (has_times and self.section.split != "tasks")
 
     @property
+    def has_agents(self) -> bool:
+        return _agents(self.section, self.data) != 1
+
+    @property
     def size(self) -> StudySize:
         """Exact for generated and published data, and an estimate for a user's table."""
         tasks, rows, features, _ = self.data.source.size()
         if self.representation:
             features += self.representation.parameters.get("dimension", LARGE_DIMENSION)
-        return StudySize(tasks, rows, features, self.section.agents)
+        agents = _agents(self.section, self.data) or min(tasks, USUAL_AGENTS)
+        return StudySize(tasks, rows, features, agents)
 
 
 def resolve_study(
@@ -120,7 +127,9 @@ def resolve_study(
 
     if data.is_described and section.agents > (tasks := data.source.size().tasks):
         raise LifelongError(f"{key}.agents: is {section.agents}, but there are {tasks} tasks")
-    entries = section.methods or default_methods(section.agents)
+    if section.agents not in (1, owners := getattr(data.source, "agents", section.agents)):
+        raise LifelongError(f"{key}.agents: is {section.agents}, but the dataset has {owners}")
+    entries = method_entries(section, data)
     methods = in_order({n: method(n, entry) for n, entry in entries.items()}, METHOD_ORDER)
     _check_names(section, methods, key)
     _check_split(section, data, key)
@@ -128,32 +137,81 @@ def resolve_study(
     baselines = {name: methods.get(name, alone) for name in section.baselines}
     representation = _representation(section, data, f"{key}.representation", folder)
     study = Study(name, section, data, methods, baselines, alone, representation)
-    if data.is_described:
-        _check_known_data(study, key)
+    _check_known(study, key)
     return study
 
 
-def default_methods(agents: int) -> dict[str, dict[str, Any]]:
-    networks = ["colla", "offline_colla"] if agents > 1 else []
+def method_entries(section: StudySection, data: Dataset) -> dict[str, dict[str, Any]]:
+    """The methods that the config lists, or else those that suit the agents and the target."""
+    if _likelihoods(data)[0] not in USUAL:
+        return section.methods or {name: {} for name in ["stl", "pooled", "mixed", "blend"]}
+    return section.methods or default_methods(_agents(section, data))
+
+
+def default_methods(agents: int | None) -> dict[str, dict[str, Any]]:
+    networks = ["colla", "offline_colla"] if agents != 1 else []
     return {name: {} for name in ["stl", "pooled", "ella", *networks, "gomtl"]}
+
+
+def _agents(section: StudySection, data: Dataset) -> int | None:
+    """How many there are, or None if a table's column says."""
+    is_in_a_column = getattr(data.source, "agent_column", None)
+    return None if is_in_a_column else getattr(data.source, "agents", section.agents)
+
+
+def _likelihoods(data: Dataset) -> Sequence[str]:
+    """Those that the data may have. Only reading a table tells whether it has two classes."""
+    if stated := getattr(data.source, "likelihood", None):
+        return [stated]
+    return [USUAL[data.classifies]] if data.is_described else USUAL
 
 
 def _resolve_method(
     name: str, entry: dict[str, Any], section: StudySection, data: Dataset, key: str, folder: Path
 ) -> Component:
-    if isinstance(graph := entry.get("graph"), str) and Path(graph).suffix:
-        entry = entry | {"graph": _read_edges(folder / graph, f"{key}.graph")}
-    component = resolve(METHOD, entry, name, key, folder)
-    if component.is_built_in:
-        make = partial(component.factory, n_agents=section.agents, **component.arguments)
-        with under(key):
-            try:
-                make(classification=data.classifies)
-            except ParameterError:
-                if data.is_described:
-                    raise
-                make(classification=True)  # Only reading a table tells what its target is.
+    agents, graph = _agents(section, data), entry.get("graph")
+    if isinstance(graph, str) and Path(graph).suffix:
+        graph = _read_edges(folder / graph, f"{key}.graph", by_name=agents is None)
+        entry = entry | {"graph": graph}
+    has_names = agents is None and isinstance(graph, list)  # which only the table can check
+    own = entry.keys() & set(SUPPLIED) - set(FOR_ALL)  # which a user's class may have as its own
+    role = replace(METHOD, supplied=tuple(n for n in SUPPLIED if n not in own)) if own else METHOD
+    component = resolve(role, entry | {"graph": []} if has_names else entry, name, key, folder)
+    for name in own & set(supplied_to(component.factory)):
+        raise LifelongError(f"{key}.{name}: comes from the dataset; set it there")
+    with under(key):
+        _check_method(component, data, agents)
+        if has_names:
+            component.parameters["graph"] = _named_links(graph)
     return component
+
+
+def _check_method(method: Component, data: Dataset, agents: int | None) -> None:
+    """Refuse a method that suits none of the likelihoods that the data may have."""
+    takes = declared(method.factory.partial_fit)
+    if getattr(data.source, "exposure_column", None) and "exposure" not in takes:
+        check_taken(method.factory, "poisson")
+        raise ParameterError("kind", "the data has exposures, so partial_fit() needs `exposure`")
+    if agents is None and "n_agents" in declared(method.factory) and "agent" not in takes:
+        raise ParameterError("kind", "agents own these tasks, so partial_fit() needs `agent`")
+    refusals = []
+    for likelihood in _likelihoods(data):
+        try:
+            check_taken(method.factory, likelihood)
+            if method.is_built_in:
+                target = {"likelihood": likelihood, "classification": named(likelihood).has_classes}
+                method.factory(n_agents=agents or 1, **target, **method.arguments)
+            return
+        except ParameterError as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
+
+
+def _named_links(links: Any) -> list[list[str]]:
+    for link in links:
+        if not isinstance(link, list) or len(link) != 2:
+            raise ParameterError("graph", f"a link must name two agents, found {link!r}")
+    return [[str(end) for end in link] for link in links]
 
 
 def _check_names(section: StudySection, methods: Mapping[str, Component], key: str) -> None:
@@ -175,11 +233,14 @@ def _check_split(section: StudySection, data: Dataset, key: str) -> None:
         raise LifelongError(f"{key}: {NEEDS_AN_ORDER}")
 
 
-def _check_known_data(study: Study, key: str) -> None:
-    """What can be refused before any job, for data whose size and target are known unread."""
+def _check_known(study: Study, key: str) -> None:
+    """What can be refused before any job, as far as the target and the size are known unread."""
     where = key
     try:
-        choose_metric(study.section.metric, study.data.classifies)
+        if len(likelihoods := _likelihoods(study.data)) == 1:
+            choose_metric(study.section.metric, likelihoods[0])
+        if not study.data.is_described:
+            return
         check_study_size(study.size.rows, study.size.features)
         for name, method in study.methods.items():
             where = f"{key}.methods.{name}"
@@ -203,12 +264,17 @@ def _representation(
     return component
 
 
-def _read_edges(path: Path, key: str) -> list[list[int]]:
-    """Two agents' numbers on each line, below any lines of heading."""
+def _read_edges(path: Path, key: str, by_name: bool) -> list[list[Any]]:
+    """Two agents' numbers or names on each line, below any heading."""
     try:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
     except (OSError, UnicodeError) as error:
         raise LifelongError(f"{key}: cannot read {path} as UTF-8 text ({error})") from None
+    if by_name:
+        lines = [line for line in lines if line.strip() and not line.startswith("#")]
+        separator = next((mark for mark in "\t;|," if all(mark in line for line in lines)), " ")
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        return [[cell.strip() for cell in row if cell.strip()] for row in rows]
     edges = []
     for number, line in enumerate(lines, 1):
         cells = re.findall(r'[^\s,;|"]+', line.partition("#")[0])

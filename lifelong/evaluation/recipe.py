@@ -45,6 +45,8 @@ class Recipe:
     def tune(self, training: TaskData, split: Split, metric: str) -> Self:
         """Choose each parameter of the method's `grid` that the user left out."""
         check_taken(self.method, training.likelihood)
+        if (owners := getattr(training, "agent_of_task", None)) is not None:
+            self = replace(self, n_agents=int(owners.max()) + 1)
         grid = getattr(self.method, "grid", {})
         grid = {name: values for name, values in grid.items() if name not in self.parameters}
         if not grid:

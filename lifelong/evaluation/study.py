@@ -1,6 +1,8 @@
 """One method on one seed's tasks: split, scale, tune, learn and score."""
 
-from collections.abc import Callable, Sequence
+import sys
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress, pairwise
 from typing import Any, NamedTuple
@@ -10,27 +12,33 @@ import numpy as np
 from lifelong.arrays import Bools, Floats, Ints
 from lifelong.errors import LifelongError, listed
 from lifelong.evaluation.data import TaskData
-from lifelong.evaluation.protocol import as_log_odds
+from lifelong.evaluation.protocol import answers_any_task, as_log_odds
 from lifelong.evaluation.recipe import Recipe
 from lifelong.evaluation.scores import METRICS, choose_metric
 from lifelong.evaluation.splits import Fold, StudySplit
 from lifelong.evaluation.trial import Trial
 from lifelong.progress import Progress
 
+QUICK = 10  # seconds
+
 
 @dataclass(frozen=True)
 class Outcome:
     """Scores are per task, in the target's own units, and NaN where a task cannot be scored.
 
-    `final_by_metric` has every metric that suits the target. `tuned` and `model` are those of the
-    first fold.
+    `final_by_metric` has every metric that suits the target. `predictions` are the final means, or
+    probabilities, for the `rows` that were tested. `tuned`, `model` and `cpu_seconds` are those of
+    the first fold.
     """
 
     metric: str
     when_learned: Floats
     final_by_metric: dict[str, Floats]
+    rows: Ints
+    predictions: Floats
     tuned: dict[str, Any]
     model: Any
+    cpu_seconds: float
     notes: list[str]
 
     @property
@@ -42,11 +50,12 @@ class Outcome:
         return ~np.isnan(self.final)
 
 
-class _Tested(NamedTuple):
-    """Test rows with their answers, all scaled as the first fold's are."""
+class _Run(NamedTuple):
+    """One model on one fold. Its answers for the test `rows` are in the target's own units."""
 
-    task: Ints
-    target: Floats
+    model: Any
+    seconds: float
+    rows: Ints
     when_learned: Floats
     final: Floats
 
@@ -66,41 +75,57 @@ def evaluate(
     folds = list(split.folds(data))
     notes = _unscored_tasks(data, names, folds, split, metric)
 
-    parts: list[_Tested] = []
+    runs: list[_Run] = []
     for fold in progress(folds):
         tuned = recipe.tune(data.select(fold.train), split.validation(data), metric)
-        notes += [note for note in tuned.notes if note not in notes]
-        trial, model = Trial(data, fold), tuned.make(data)
-        if not parts:
-            first_tuned, first_model, unit = dict(tuned.tuned), model, trial.unit
-        values = trial.test.targets, trial.learn(model, recipe.n_agents), trial.answer(model)
-        parts.append(_Tested(trial.task_of_test_row, *(v * (trial.unit / unit) for v in values)))
-    tested = _Tested(*map(np.concatenate, zip(*parts, strict=True)))
+        run = _run(tuned, data, fold)
+        notes += [*tuned.notes, *getattr(run.model, "notes_", ())]
+        if not runs:
+            first_tuned = dict(tuned.tuned)
+        runs.append(run._replace(model=None) if runs else run)  # Models can be large.
+    model, rows = runs[0].model, np.concatenate([run.rows for run in runs])
+    when_learned = np.concatenate([run.when_learned for run in runs])
+    final = np.concatenate([run.final for run in runs])
 
     def scores(name: str, answers: Floats) -> Floats:
-        if name == "log_loss":
-            answers = as_log_odds(first_model, answers)
-        return _by_task(METRICS[name].score, answers, tested, len(names)) * unit
+        answers = as_log_odds(model, answers) if name == "log_loss" else answers
+        return score_tasks(data, rows, answers, name)
 
+    family = data.family
     return Outcome(
         metric=metric,
-        when_learned=scores(metric, tested.when_learned),
-        final_by_metric={name: scores(name, tested.final) for name in data.family.metrics},
+        when_learned=scores(metric, when_learned),
+        final_by_metric={name: scores(name, final) for name in family.metrics},
+        rows=rows,
+        predictions=family.mean(as_log_odds(model, final)) if family.has_classes else final,
         tuned=first_tuned,
-        model=first_model,
-        notes=notes,
+        model=model,
+        cpu_seconds=runs[0].seconds,
+        notes=list(dict.fromkeys(notes)),
     )
 
 
-def _by_task(
-    score: Callable[[Floats, Floats], float], answers: Floats, tested: _Tested, n_tasks: int
-) -> Floats:
-    order = np.argsort(tested.task, kind="stable")
-    answers, targets = answers[order], tested.target[order]
-    bounds = np.searchsorted(tested.task[order], np.arange(n_tasks + 1))
-    return np.array(
-        [score(answers[a:b], targets[a:b]) if b > a else np.nan for a, b in pairwise(bounds)]
-    )
+def score_tasks(data: TaskData, rows: Ints, answers: Floats, metric: str) -> Floats:
+    """Each task's score on these rows, or NaN if it has none of them."""
+    order = np.argsort(rows)
+    rows, answers = rows[order], answers[order]
+    score, targets = METRICS[metric].score, data.tasks.targets[rows]
+    spans = pairwise(np.searchsorted(rows, data.tasks.bounds))
+    return np.array([score(answers[a:b], targets[a:b]) if b > a else np.nan for a, b in spans])
+
+
+def _run(recipe: Recipe, data: TaskData, fold: Fold) -> _Run:
+    trial = Trial(data, fold)
+    while True:
+        n_modules, start = len(sys.modules), time.process_time()
+        model = recipe.make(data)
+        answers = trial.learn(model, recipe.n_agents)
+        seconds = time.process_time() - start
+        # A built-in method's first fit may import or compile code, which would swamp its own time.
+        if len(sys.modules) == n_modules or seconds > QUICK or not answers_any_task(recipe.method):
+            break
+    in_units = map(trial.scaling.original_targets, (answers, trial.answer(model)))
+    return _Run(model, seconds, np.flatnonzero(fold.test), *in_units)
 
 
 def _unscored_tasks(

@@ -10,9 +10,6 @@ from lifelong.report.scenarios.section import scenario_section
 from lifelong.report.studies.advice import advice
 from lifelong.report.studies.scores import StudyScores
 from lifelong.report.studies.tables import final_table, scores_table, when_learned_table
-from lifelong.report.sweeps.section import sweep_section
-from lifelong.report.sweeps.tables import sweep_table, values_table
-from lifelong.report.sweeps.values import Sweep
 from lifelong.report.tables import Bold
 from tests.report import results
 
@@ -122,15 +119,6 @@ def test_the_when_learned_table_marks_the_best_of_each_kind_of_score(tmp_path):
     assert [[isinstance(row[k], Bold) for k in (1, -1)] for row in table.rows] == [[1, 0], [0, 1]]
 
 
-@pytest.mark.parametrize(("metric", "best"), [("rmse", "1"), ("auc", "2")])
-def test_a_sweep_knows_whether_more_is_better(tmp_path, metric, best):
-    values = np.array([[[0.6, 0.61]], [[0.8, 0.81]]])
-    sweep = Sweep(
-        results.sweep(tmp_path, {"transfer.s.agents": [1, 2]}, values, ["a"], metric=metric)
-    )
-    assert sweep_section(sweep.result).answer[0].endswith(f"at agents = {best}.")
-
-
 def test_a_method_with_many_times_the_error_is_never_level(tmp_path):
     stl = ALONE[:, :4]
     scores = scores_of(tmp_path, {"stl": stl, "pooled": stl * [2, 2, 2, 200]})
@@ -180,21 +168,3 @@ def test_a_scenario_names_its_ties_and_says_when_seeds_cannot_settle_them(tmp_pa
     section = scenario_section(results.scenario(tmp_path, finals))
     assert "good is best" in section.answer[0] and "; near is level" in section.answer[0]
     assert "too few to confirm the lead over wild," in " ".join(section.confidence)
-
-
-def test_a_sweep_has_readable_headings_and_keeps_its_keys_in_csv(tmp_path):
-    values = np.array([[1, 2], [4, 3], [5, 5]])[..., None] + np.array([-0.1, 0, 0.1])
-    axes = {"algorithms.ftl_dp.dropout": [0.1, 0.5, 0.90001]}
-    sweep = Sweep(results.sweep(tmp_path, axes, values, ["ftl", "ftl_dp"], labels={"ftl_dp": "DP"}))
-    head, _, *rows = (
-        line.split("|")[1:-1] for line in sweep_table(sweep.result).markdown().split("\n")[:5]
-    )
-    assert [cell.strip() for cell in head] == ["Dropout of DP", "ftl", "DP"]
-    assert [["**" in cell for cell in row[1:]] for row in rows] == [[1, 0], [0, 1], [1, 1]]
-    assert rows[2][0].strip() == "0.90001"
-    assert (
-        values_table(sweep.result)
-        .csv()
-        .startswith("algorithms.ftl_dp.dropout,algorithm,meta_regret,")
-    )
-    assert "ftl at 2 points and DP at 2 points" in sweep_section(sweep.result).answer[0]

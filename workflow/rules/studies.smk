@@ -21,7 +21,7 @@ rule transfer:
 
 
 rule study:
-    """A study's scores, for every method and seed."""
+    """A study's scores, for every method and seed, and its held-out predictions."""
     input:
         methods=expand(
             RESULTS / "cache/transfer/{job}.nc", job=planned.upstream("study", "methods")
@@ -32,6 +32,7 @@ rule study:
         alone=expand(RESULTS / "cache/transfer/{job}.nc", job=planned.upstream("study", "alone")),
     output:
         gathered=RESULTS / "transfer/{study}.nc",
+        predictions=RESULTS / "transfer/{study}.predictions.csv",
     log:
         RESULTS / "logs/study-{study}.log",
     wildcard_constraints:

@@ -28,6 +28,7 @@ def plan_study(plan: Plan, experiment: Experiment, name: str) -> None:
     chosen = section.model_dump(include={"metric", "model"}, exclude_none=True)
     if not study.candidates:
         chosen.pop("model", None)
+    held_out = 4 * (len(study.methods) + 5) * study.size.rows
     plan.published(
         "study",
         name,
@@ -36,7 +37,10 @@ def plan_study(plan: Plan, experiment: Experiment, name: str) -> None:
             "baselines": transfer_jobs(plan, study, study.baselines),
             "alone": _runs(plan, study, "stl", study.alone),
         },
-        outputs={"gathered": f"transfer/{name}.nc"},
+        outputs={
+            "gathered": f"transfer/{name}.nc",
+            "predictions": f"transfer/{name}.predictions.csv",
+        },
         arguments={
             "split": section.split_settings(),
             "listed_alone": study.listed_alone,
@@ -52,7 +56,7 @@ def plan_study(plan: Plan, experiment: Experiment, name: str) -> None:
             "baselines": list(study.baselines.items()),
         },
         labels=labels_of(section.label or name, study.baselines | study.methods),
-        needs=Needs(2 + 0.05 * count, 10 * count * study.size.tasks),
+        needs=Needs(2 + 0.05 * count + 5e-7 * held_out, 10 * count * study.size.tasks + held_out),
     )
     if study.candidates:
         _plan_model(plan, study)

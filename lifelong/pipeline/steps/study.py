@@ -6,18 +6,26 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from lifelong import netcdf
-from lifelong.evaluation.scores import in_stages, jumpstart
+from lifelong.evaluation.scores import METRICS, in_stages, jumpstart
 from lifelong.pipeline.gathering import stack, write_dataset
 from lifelong.pipeline.provenance import Provenance
+from lifelong.tables.writing import write_csv
 
 Runs = Mapping[str, list[Path]]
 """Each method's files, by seed."""
 
 FINAL = ["final_score", "final_task_score"]
-SCORES = ["score", "task_score", *FINAL, "final_auc", "final_log_loss", "numbers_sent"]
+SCORES = ["score", "task_score", *FINAL, *(f"final_{metric}" for metric in METRICS)]
+SCORES += ["backward_transfer", "numbers_sent", "cpu_seconds"]
+OF_TASKS = ["task_name", "scored", "agent_name"]
+NAIVE = [f"naive_{name}" for name in FINAL]
+FACTS = [
+    "metric", "likelihood", "agents", "task_column", "target", "positive_class", "exposure_column",
+]  # fmt: skip
 NO_SHOTS = (
     "With `shots: 0` a held-out task has no rows of its own, so learning alone (stl) predicts it "
     "by the average of the other tasks' separate models."
@@ -33,18 +41,19 @@ def run(
     listed_alone: str | None,
     reference: str | None,
     gathered: Path,
+    predictions: Path,
     seeds: list[int],
     provenance: Provenance,
 ) -> None:
     by_run = [[_attributes(path) for path in paths] for paths in methods.values()]
     first, metric = by_run[0][0], by_run[0][0]["metric"]
     study = stack(list(methods.values()), SCORES, method=list(methods), seed=seeds)
-    yardstick = stack(alone, [*FINAL, "task_name", "scored"], seed=seeds)
+    yardstick = stack(alone, [*FINAL, *OF_TASKS, *NAIVE], seed=seeds)
     others = stack(
         list(baselines.values()), ["score", *FINAL], baseline=list(baselines), seed=seeds
     )
 
-    study.update(yardstick[["task_name", "scored"]])
+    study.update(yardstick[[name for name in OF_TASKS if name in yardstick]])
     stages = in_stages(study.task_score.values, study.scored.values)
     gains = jumpstart(study.score.values, others.score.values[:, None], metric)
     study = study.assign(
@@ -57,18 +66,24 @@ def run(
     for prefix, scores in {"": study, "baseline_": others, "alone_": yardstick}.items():
         study[f"{prefix}final_score"] = scores.final_score
         study[f"{prefix}final_score_by_task"] = _by_name(scores.final_task_score, study.task_name)
+    if "naive" in yardstick.coords:
+        naive = yardstick[NAIVE].transpose("naive", ...)
+        study["naive_final_score"] = naive.naive_final_score
+        study["naive_final_score_by_task"] = _by_name(naive.naive_final_task_score, study.task_name)
+    study.update(_held_out(methods, alone[0]))
 
     notes: list[str] = [note for row in by_run for run in row for note in json.loads(run["notes"])]
     notes += [NO_SHOTS] * (split.get("shots") == 0)
     attributes: dict[str, Any] = {
         **provenance.attributes(list(dict.fromkeys(notes))),
-        **{key: first[key] for key in ("metric", "task_column", "target") if key in first},
+        **{key: first[key] for key in FACTS if key in first},
         **split,
         **({"reference": reference} if reference else {}),
         "alone": listed_alone or "",
         "same_split": int(share_one_split(alone)),
     }
     write_dataset(gathered, study, attributes)
+    write_csv(predictions, _predictions_table(study))
 
 
 def share_one_split(runs: list[Path]) -> bool:
@@ -86,6 +101,32 @@ def _by_name(scores: xr.DataArray, task_name: xr.DataArray) -> xr.DataArray:
     order = xr.DataArray(np.argsort(task_name.values), dims=("seed", "name"))
     names = np.sort(task_name.values[0])
     return scores.drop_vars("task").isel(task=order).assign_coords(name=names)
+
+
+def _held_out(methods: Runs, alone: Path) -> xr.Dataset:
+    """The first seed's test rows, with each method's final predictions and any naive ones."""
+    rows = stack([alone], ["name_of_row", "row", "observation", "naive_prediction"], seed=[0])
+    predicted = stack(
+        [paths[0] for paths in methods.values()], ["prediction"], method=list(methods)
+    )
+    rows = rows.isel(seed=0, drop=True).merge(predicted)
+    is_of_a_table = "task_column" in _attributes(alone)
+    keys = [rows.row.values] if is_of_a_table else [rows.row.values, rows.name_of_row.values]
+    return rows.isel(held_out=np.lexsort(keys))
+
+
+def _predictions_table(study: xr.Dataset) -> pd.DataFrame:
+    columns = {
+        "task": pd.Categorical.from_codes(study.name_of_row.values, study["name"].values),
+        "row": study.row.values,
+        "observation": study.observation.values,
+    }
+    predicted = [*zip(study.method.values, study.prediction.values, strict=True)]
+    if "naive" in study.coords:
+        predicted += zip(study.naive.values, study.naive_prediction.values, strict=True)
+    for name, values in predicted:
+        columns[f"{name} (predicted)" if name in columns else name] = values
+    return pd.DataFrame(columns)
 
 
 def _consensus(methods: Runs) -> dict[str, xr.DataArray]:

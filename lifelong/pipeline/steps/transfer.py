@@ -8,12 +8,21 @@ import numpy as np
 
 from lifelong import netcdf
 from lifelong.config.component import Component
-from lifelong.evaluation.recipe import Recipe
-from lifelong.evaluation.splits import make_split
-from lifelong.evaluation.study import Outcome, evaluate
+from lifelong.evaluation.data import TaskData
+from lifelong.evaluation.naive import naive_forecasts
+from lifelong.evaluation.protocol import step_of_task
+from lifelong.evaluation.scores import METRICS
+from lifelong.evaluation.splits import StudySplit, make_split
+from lifelong.evaluation.study import Outcome, evaluate, score_tasks
 from lifelong.pipeline.provenance import Provenance
-from lifelong.pipeline.study_data import read_study_data
+from lifelong.pipeline.study_data import read_study_data, study_recipe
 from lifelong.progress import Progress
+from lifelong.tasks.stream import Stream
+
+Variables = dict[str, tuple[str, Any]]
+
+LEAST_COUNT = 0.5
+"""Stands for a naive forecast of 0 under the Poisson deviance, which would else be infinite."""
 
 
 def run(
@@ -33,34 +42,97 @@ def run(
     **split: Any,
 ) -> None:
     data, stream, notes = read_study_data(tasks, representation, vectors)
-    recipe = Recipe(method.factory, method.arguments, agents, seed)
-    outcome = evaluate(data, stream.names, recipe, make_split(**split), metric, progress)
-    variables = _variables(outcome, stream.names)
-    if data.family.has_classes:
-        for name, scores in outcome.final_by_metric.items():
-            known = scores[~np.isnan(scores)]
-            variables[f"final_{name}"] = ("", known.mean() if len(known) else np.nan)
+    recipe, splitter = study_recipe(method, stream, agents, seed), make_split(**split)
+    outcome = evaluate(data, stream.names, recipe, splitter, metric, progress)
+    variables = _scores(outcome, stream.names) | _held_out(outcome, data, stream)
+    if split["split"] == "time" and not data.family.has_classes:
+        variables |= _naive(outcome, data, stream, splitter)
     if consensus_rounds:
         distances = outcome.model.consensus_distances(consensus_rounds)
         variables["consensus_distance"] = ("round", distances)
     attributes = {
         "metric": outcome.metric,
+        "likelihood": data.likelihood,
+        "agents": recipe.n_agents,
         "tuned": json.dumps(outcome.tuned, sort_keys=True, default=str),
         "same_split": int(same_split),
     }
-    if stream.schema:
-        attributes |= {"task_column": stream.schema.task_column, "target": stream.schema.target}
+    if schema := stream.schema:
+        attributes |= {"task_column": schema.task_column, "target": schema.target}
+        attributes |= {"positive_class": schema.classes[1]} if schema.classes else {}
+        attributes |= {"exposure_column": schema.exposure_column} if schema.exposure_column else {}
+    variables = _in_order_of_learning(variables, stream)
     netcdf.write(output, variables, provenance.attributes(notes + outcome.notes) | attributes)
 
 
-def _variables(outcome: Outcome, names: list[str]) -> dict[str, tuple[str, Any]]:
-    return {
-        "task": ("task", np.arange(1, len(names) + 1)),
+def _scores(outcome: Outcome, names: list[str]) -> Variables:
+    score, final = (x[outcome.scored].mean() for x in (outcome.when_learned, outcome.final))
+    improvement = final - score if METRICS[outcome.metric].higher_is_better else score - final
+    network = getattr(outcome.model, "network", None)
+    sent = getattr(outcome.model, "numbers_sent_", getattr(network, "numbers_sent", 0))
+    variables: Variables = {
         "task_name": ("task", names),
         "scored": ("task", outcome.scored.astype(np.int8)),
         "task_score": ("task", outcome.when_learned),
         "final_task_score": ("task", outcome.final),
-        "score": ("", outcome.when_learned[outcome.scored].mean()),
-        "final_score": ("", outcome.final[outcome.scored].mean()),
-        "numbers_sent": ("", getattr(outcome.model, "numbers_sent_", 0)),
+        "score": ("", score),
+        "final_score": ("", final),
+        "backward_transfer": ("", improvement),
+        "numbers_sent": ("", sent),
+        "cpu_seconds": ("", outcome.cpu_seconds),
+    }
+    for name, scores in outcome.final_by_metric.items():
+        known = scores[~np.isnan(scores)]
+        variables[f"final_{name}"] = ("", known.mean() if len(known) else np.nan)
+    return variables
+
+
+def _held_out(outcome: Outcome, data: TaskData, stream: Stream) -> Variables:
+    """A row that came from no table is numbered within its task. Tasks go by their sorted names."""
+    rows = outcome.rows
+    numbers = data.place_in_task + 1 if stream.row_in_table is None else stream.row_in_table
+    rank_of_task = np.argsort(np.argsort(np.array(stream.names, dtype=object)))
+    return {
+        "name_of_row": ("held_out", rank_of_task[data.task_of_row[rows]]),
+        "row": ("held_out", numbers[rows]),
+        "observation": ("held_out", data.tasks.targets[rows]),
+        "prediction": ("held_out", outcome.predictions),
+    }
+
+
+def _naive(outcome: Outcome, data: TaskData, stream: Stream, split: StudySplit) -> Variables:
+    forecasts = naive_forecasts(data, split.folds(data), _cycles(stream), stream.exposure)
+    held_out = np.array([values[outcome.rows] for values in forecasts.values()])
+    if outcome.metric == "poisson_deviance":
+        held_out[held_out == 0] = LEAST_COUNT
+    scores = np.array([score_tasks(data, outcome.rows, each, outcome.metric) for each in held_out])
+    return {
+        "naive": ("naive", list(forecasts)),
+        "naive_prediction": ("naive held_out", held_out),
+        "naive_final_task_score": ("naive task", scores),
+        "naive_final_score": ("naive", scores[:, outcome.scored].mean(axis=1)),
+    }
+
+
+def _cycles(stream: Stream) -> list[float]:
+    """The lengths of a year, a week and a day, if the times are dates."""
+    if not (schema := stream.schema):
+        return []
+    from lifelong.tables.encoder import Encoder  # pandas is slow to import
+    from lifelong.tables.seasons import CYCLES
+
+    kinds = {column.name: column.kind for column in Encoder.from_json(schema.encoder).encodings}
+    is_dated = kinds.get(schema.time_column or "") == "date"
+    return [cycle.days for cycle in CYCLES.values() if is_dated]
+
+
+def _in_order_of_learning(variables: Variables, stream: Stream) -> Variables:
+    """Agents that own their tasks take them in steps, and so not in the order of the stream."""
+    owners, order = stream.agent_of_task, np.arange(len(stream.names))
+    if owners is not None:
+        order = np.argsort(step_of_task(owners), kind="stable")
+        variables = variables | {"agent_name": ("task", np.take(stream.agent_names, owners))}
+    return {"task": ("task", np.arange(1, len(order) + 1))} | {
+        name: (axes, np.asarray(values)[..., order] if axes.endswith("task") else values)
+        for name, (axes, values) in variables.items()
     }

@@ -14,7 +14,7 @@ TRAFFIC = Figure(
     "transfer/{name}.traffic",
     "studies.figures:traffic_figure",
     "What sharing costs: each method's test score against the numbers that its agents send.",
-    when=lambda study: study.section.agents > 1,
+    when=lambda study: study.has_agents,
 )
 CONSENSUS = Figure(
     "study",
