@@ -10,7 +10,6 @@ from lifelong.arrays import Floats, Ints
 from lifelong.collective.cost import Cost, StudySize
 from lifelong.collective.mixed import Mixed
 from lifelong.collective.nonlinear.boosting import Booster, boosting_seconds
-from lifelong.collective.nonlinear.folds import FOLDS
 from lifelong.collective.nonlinear.members import (
     MAX_BENT_FEATURES,
     CorrectedLines,
@@ -20,7 +19,8 @@ from lifelong.collective.nonlinear.members import (
 from lifelong.collective.nonlinear.rows import Predictor, Rows
 from lifelong.collective.nonlinear.validated import Splits, ValidatedMethod
 from lifelong.collective.trees import TaskTrees
-from lifelong.logistic import logistic_loss, sigmoid
+from lifelong.likelihoods import Likelihood, named
+from lifelong.tasks.splits import INNER_FOLDS
 
 MEMBERS = ("lines", "curves", "trees", "corrected lines")
 
@@ -45,7 +45,7 @@ class Blend(ValidatedMethod):
     def cost(cls, size: StudySize, parameters: Mapping[str, Any]) -> Cost:
         bent = size._replace(features=size.features + 2 * min(size.features, MAX_BENT_FEATURES))
         lines, curves = Mixed.cost(size, {}), Mixed.cost(bent, {})
-        seconds = (FOLDS + 1) * (lines.seconds + curves.seconds + 2 * boosting_seconds(size))
+        seconds = (INNER_FOLDS + 1) * (lines.seconds + curves.seconds + 2 * boosting_seconds(size))
         return Cost(seconds, lines.values + curves.values)
 
     def member_weights(self, for_new_tasks: bool = False) -> dict[str, float]:
@@ -55,14 +55,14 @@ class Blend(ValidatedMethod):
 
     def _fit_standardised(self, rows: Rows, splits: Splits, for_new_tasks: bool) -> Predictor:
         sees_task = not for_new_tasks
-        for_targets = Booster(self.classification, sees_task, self.random_state)
-        for_residuals = Booster(False, sees_task, self.random_state)
+        for_targets = Booster(self.family, sees_task, self.random_state)
+        for_residuals = Booster(named("normal"), sees_task, self.random_state)
 
         def members(kept: Rows, held_out: Rows | None) -> list[Predictor]:
-            lines, knots = Lines(kept, [], self.classification, sees_task), tercile_knots(kept.x)
+            lines, knots = Lines(kept, [], self.family, sees_task), tercile_knots(kept.x)
             return [
                 lines,
-                Lines(kept, knots, self.classification, sees_task) if knots else lines,
+                Lines(kept, knots, self.family, sees_task) if knots else lines,
                 TaskTrees(for_targets, kept, held_out),
                 CorrectedLines(lines, for_residuals, kept, held_out),
             ]
@@ -73,23 +73,22 @@ class Blend(ValidatedMethod):
         ]
         weights = np.full(len(MEMBERS), 1 / len(MEMBERS))
         if tried:
-            weights = best_weights(Rows.joined(tried), self.classification)
+            weights = best_weights(Rows.joined(tried), self.family)
         return _Weighted(members(rows, None), weights)
 
 
-def best_weights(predictions: Rows, classification: bool) -> Floats:
+def best_weights(predictions: Rows, family: Likelihood) -> Floats:
     """The convex mix of the columns of `predictions.x` that is closest to their targets."""
     from scipy.optimize import minimize
 
-    x, y, _ = predictions
+    x, y, tasks = predictions
     even = np.full(x.shape[1], 1 / x.shape[1])
-    row_weights = 1.0 if classification else _row_weights((x @ even - y) ** 2, predictions.tasks)
+    row_weights = _row_weights((x @ even - y) ** 2, tasks) if family.has_noise else 1.0
 
     def objective(weights: Floats) -> tuple[float, Floats]:
         values, uneven = x @ weights, weights - even
-        errors = row_weights * ((sigmoid(values) if classification else values) - y)
-        loss = logistic_loss(values, y).sum() if classification else errors @ (values - y) / 2
-        gradient = errors @ x + 2 * EVENNESS * uneven
+        loss = np.sum(row_weights * family.loss(values, y))
+        gradient = (row_weights * family.gradient(values, y)) @ x + 2 * EVENNESS * uneven
         return (loss + EVENNESS * uneven @ uneven) / len(y), gradient / len(y)
 
     sums_to_one = {"type": "eq", "fun": lambda weights: weights.sum() - 1}

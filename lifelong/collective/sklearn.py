@@ -13,7 +13,7 @@ from lifelong.collective.nonlinear.estimators import make_estimator
 from lifelong.collective.nonlinear.rows import Constant, Predictor, RowMethod, Rows
 from lifelong.collective.nonlinear.task_means import TaskMeans, out_of_fold_means
 from lifelong.errors import LifelongError, listed
-from lifelong.logistic import logit
+from lifelong.likelihoods import Likelihood
 from lifelong.parameters import ParameterError
 
 Sharing = Literal["task_feature", "pooled", "separate"]
@@ -60,7 +60,7 @@ class ScikitLearn(RowMethod):
         if self.sharing not in get_args(Sharing):
             problem = f"must be one of {listed(get_args(Sharing))}, found {self.sharing!r}"
             raise ParameterError("sharing", problem)
-        self._template = make_estimator(self.estimator, self._parameters, self.classification)
+        self._template = make_estimator(self.estimator, self._parameters, self.family)
         for name, value in self._template.get_params().items():
             if name.endswith("random_state") and value is None:
                 self._template.set_params(**{name: self.random_state})
@@ -99,24 +99,24 @@ class ScikitLearn(RowMethod):
         from sklearn.base import clone
 
         if not np.ptp(y):  # most classifiers refuse one class
-            return Constant(y, self.classification)
+            return Constant(y, self.family)
         try:
-            return _Fitted(clone(self._template).fit(x, y), self.classification)
+            return _Fitted(clone(self._template).fit(x, y), self.family)
         except ValueError as error:
             name = type(self._template).__name__
             raise LifelongError(f"{name} cannot be fitted to {len(y)} rows: {error}") from error
 
 
 class _Fitted:
-    def __init__(self, estimator: Any, classification: bool) -> None:
-        self._estimator, self._classification = estimator, classification
+    def __init__(self, estimator: Any, family: Likelihood) -> None:
+        self._estimator, self._family = estimator, family
 
     def values(self, x: Floats, tasks: Ints) -> Floats:
         try:
-            if not self._classification:
+            if not self._family.has_classes:
                 return np.ravel(self._estimator.predict(x))
             if hasattr(self._estimator, "predict_proba"):
-                return logit(self._estimator.predict_proba(x)[:, 1])
+                return self._family.link(self._estimator.predict_proba(x)[:, 1])
             return self._estimator.decision_function(x)
         except ValueError as error:
             name = type(self._estimator).__name__

@@ -14,10 +14,10 @@ from lifelong.collective.nonlinear.boosting import (
     boosting_seconds,
     task_categories,
 )
-from lifelong.collective.nonlinear.folds import FOLDS
 from lifelong.collective.nonlinear.rows import Predictor, Rows
 from lifelong.collective.nonlinear.task_means import TaskMeans, look_up, out_of_fold_means
 from lifelong.collective.nonlinear.validated import Splits, ValidatedMethod
+from lifelong.tasks.splits import INNER_FOLDS
 
 
 @dataclass(eq=False, kw_only=True)
@@ -34,10 +34,10 @@ class Trees(ValidatedMethod):
 
     @classmethod
     def cost(cls, size: StudySize, parameters: Mapping[str, Any]) -> Cost:
-        return super().cost(size, parameters).plus((FOLDS + 1) * boosting_seconds(size), 0)
+        return super().cost(size, parameters).plus((INNER_FOLDS + 1) * boosting_seconds(size), 0)
 
     def _fit_standardised(self, rows: Rows, splits: Splits, for_new_tasks: bool) -> Predictor:
-        booster = Booster(self.classification, not for_new_tasks, self.random_state)
+        booster = Booster(self.family, not for_new_tasks, self.random_state)
         for kept, held_out in splits:
             TaskTrees(booster, kept, held_out)
         return TaskTrees(booster, rows, None)

@@ -1,1 +1,5 @@
-"""Comparing transfer methods fairly: splits, tuning, scores, and a study that joins them."""
+"""Tuning transfer methods, and scoring them on held-out rows."""
+
+from lifelong.moved import keep_old_paths
+
+keep_old_paths({"evaluation.splits": "tasks.splits", "tables.scaling": "features.scaling"})

@@ -1,15 +1,15 @@
 """The rows of all tasks in memory, which a split selects from."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from lifelong.arrays import Bools, Floats, Ints
 from lifelong.errors import LifelongError
+from lifelong.features.scaling import Scaling
 from lifelong.likelihoods import Likelihood, named
-from lifelong.tables.scaling import Scaling
+from lifelong.tasks.folds import Layout
 from lifelong.tasks.limits import MAX_STUDY_VALUES
 from lifelong.tasks.stream import Stream, Tasks
 
@@ -19,20 +19,22 @@ target away from zero gives all tasks one atom with a steady code, which then ca
 
 
 @dataclass(frozen=True, kw_only=True)
-class TaskData:
-    """Unscaled rows, grouped by task. A task may have no rows.
+class TaskData(Layout):
+    """Unscaled rows. The last `text_width` features are the vector of an encoded text."""
 
-    `ordered` says that each task's rows are in time order, and `times` that they can also be
-    compared between tasks. The last `text_width` features are the vector of an encoded text.
-    """
-
-    tasks: Tasks
+    likelihood: str = "normal"
     classification: bool = False
     standardize: bool = True
     intercept: bool = True
-    ordered: bool = False
-    times: Floats | None = None
     text_width: int = 0
+
+    def __post_init__(self) -> None:
+        if self.classification or self.likelihood == "bernoulli":
+            vars(self).update(likelihood="bernoulli", classification=True)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        old = {"likelihood": "bernoulli"} if state.get("classification") else {}  # of release 2
+        vars(self).update(state | old)
 
     @classmethod
     def from_stream(cls, stream: Stream, text_vectors: Floats | None = None) -> Self:
@@ -45,7 +47,7 @@ class TaskData:
             tasks = replace(tasks, features=features)
         return cls(
             tasks=tasks,
-            classification=stream.classification,
+            likelihood=stream.likelihood,
             standardize=stream.standardize,
             intercept=stream.intercept,
             ordered=stream.ordered,
@@ -55,20 +57,7 @@ class TaskData:
 
     @property
     def family(self) -> Likelihood:
-        return named(None, self.classification)
-
-    @property
-    def likelihood(self) -> str:
-        return self.family.name
-
-    @cached_property
-    def task_of_row(self) -> Ints:
-        return np.repeat(np.arange(len(self.tasks)), self.tasks.sizes)
-
-    @cached_property
-    def place_in_task(self) -> Ints:
-        """Each row's position among the rows of its task, from 0."""
-        return np.arange(len(self.task_of_row)) - self.tasks.bounds[self.task_of_row]
+        return named(self.likelihood)
 
     def select(self, rows: Bools) -> Self:
         """Some of the rows. Every task keeps its number, even if none of its rows is chosen."""
@@ -106,12 +95,12 @@ class TaskData:
             [(self.tasks.features, self.tasks.targets)],
             standardize=self.standardize,
             intercept=self.intercept,
-            classification=self.classification,
+            scales_target=self.family.scales_target,
         )
         # A text's vector has unit length already, and standardising would inflate its rare words.
         text = slice(-1 - self.text_width, -1)
         scaling.centre[text], scaling.scale[text] = 0, 1
-        if self.standardize and self.intercept and not self.classification:
+        if self.standardize and self.intercept and self.family.scales_target:
             scaling.centre[-1] -= TARGET_MEAN * scaling.scale[-1]
         return scaling
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from lifelong.arrays import Floats
 from lifelong.evaluation.data import TaskData
-from lifelong.evaluation.protocol import answer, answer_new_task, learn_in_steps, teach
-from lifelong.evaluation.splits import Fold
-from lifelong.tables.scaling import Scaling
+from lifelong.evaluation.protocol import answer_all, learn_in_steps, teach
+from lifelong.features.scaling import Scaling
+from lifelong.tasks.folds import Fold
 
 
 class Trial:
@@ -27,7 +27,7 @@ class Trial:
         self.learned = fold.order[train.tasks.sizes[fold.order] > 0]
         self._training = list(train.scaled(self.scaling))
         self._queries = [features for features, _ in self.test]
-        self._classification = data.classification
+        self._family = data.family
 
     def teach(self, model: Any, n_agents: int) -> None:
         teach(model, self._training, self.learned, n_agents)
@@ -35,17 +35,10 @@ class Trial:
     def learn(self, model: Any, n_agents: int) -> Floats:
         """Teach a fresh model, and answer each task's test rows just after its step."""
         answers = learn_in_steps(
-            model, self._training, self._queries, n_agents, self.learned, self._classification
+            model, self._training, self._queries, n_agents, self.learned, self._family
         )
         return np.concatenate(answers)
 
     def answer(self, model: Any) -> Floats:
         """The answers of a model that has learned every task."""
-        learned = self.learned.tolist()
-        answers = [
-            answer(model, x, task, self._classification)
-            if len(self._training[task][1])
-            else answer_new_task(model, x, learned, self._classification)
-            for task, x in enumerate(self._queries)
-        ]
-        return np.concatenate(answers)
+        return np.concatenate(answer_all(model, self._queries, self.learned, self._family))

@@ -9,9 +9,9 @@ import numpy as np
 
 from lifelong.collective.base import Grid
 from lifelong.evaluation.data import TaskData
-from lifelong.evaluation.splits import InterleavedSplit, Split
 from lifelong.evaluation.trial import Trial
-from lifelong.logistic import logistic_loss
+from lifelong.tasks.folds import until_enough
+from lifelong.tasks.splits import InterleavedSplit, Split
 
 ENOUGH_ROWS = 1000  # further folds are skipped once this many rows have been held out
 WORTHWHILE = 1e-3  # the relative gain for which the search moves
@@ -56,31 +56,26 @@ class Validation:
     """Holds out training rows as `split` says, and scores each task just after it is learned."""
 
     def __init__(self, training: TaskData, split: Split, n_agents: int, metric: str) -> None:
-        self._n_tasks, self._n_agents, self._metric = len(training.tasks), n_agents, metric
+        self._n_tasks, self._n_agents = len(training.tasks), n_agents
+        self._metric = training.family.metrics[metric]
         # Interleaved folds are all alike, so they share one scaling. Any other fold is scaled by
         # its own training rows, which keeps later rows and held-out tasks out of it.
         shared = training.fit_scaling() if isinstance(split, InterleavedSplit) else None
-        self._trials: list[Trial] = []
-        for fold in split.folds(training):
-            self._trials.append(Trial(training, fold, shared))
-            if sum(len(trial.test.targets) for trial in self._trials) >= ENOUGH_ROWS:
-                break
+        folds = until_enough(split.folds(training), ENOUGH_ROWS)
+        self._trials = [Trial(training, fold, shared) for fold in folds]
 
     def __len__(self) -> int:
         """The number of folds, which is 0 if the rows are too few to hold any out."""
         return len(self._trials)
 
     def error(self, make_model: Callable[[], Any]) -> float:
-        """The mean over tasks of the held-out RMSE or MAE, or for two classes the log loss."""
+        """The mean over tasks of the held-out metric. The log loss stands in for AUC."""
         totals, counts = np.zeros(self._n_tasks), np.zeros(self._n_tasks)
         for trial in self._trials:
             answers, targets = trial.learn(make_model(), self._n_agents), trial.test.targets
-            if self._metric in ("rmse", "mae"):
-                errors = (answers - targets) * (trial.unit / self._trials[0].unit)
-                losses = errors**2 if self._metric == "rmse" else np.abs(errors)
-            else:
-                losses = logistic_loss(answers, targets)
+            unit = trial.unit / self._trials[0].unit
+            losses = self._metric.losses(answers * unit, targets * unit)
             totals += np.bincount(trial.task_of_test_row, losses, self._n_tasks)
             counts += trial.test.sizes
         means = totals[counts > 0] / counts[counts > 0]
-        return math.fsum(np.sqrt(means) if self._metric == "rmse" else means) / len(means)
+        return math.fsum(self._metric.of_mean(means)) / len(means)

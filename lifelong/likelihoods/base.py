@@ -10,12 +10,26 @@ from lifelong.arrays import Bools, Floats
 
 
 class Metric(NamedTuple):
-    """`score` takes one task's answers and targets. With `has_units` it is in the target's."""
+    """The mean of each row's `losses`, from answers and targets, or with `is_root` its root.
+
+    A metric that is no such mean has its own `by_rank`, and its `losses` only guide tuning. With
+    `has_units` it is in the target's units.
+    """
 
     label: str
-    score: Callable[[Floats, Floats], float]
+    losses: Callable[[Floats, Floats], Floats]
+    is_root: bool = False
     has_units: bool = False
+    by_rank: Callable[[Floats, Floats], float] | None = None
     higher_is_better: bool = False
+
+    def of_mean(self, mean_loss: Floats) -> Floats:
+        return np.sqrt(mean_loss) if self.is_root else mean_loss
+
+    def score(self, answers: Floats, targets: Floats) -> float:
+        if self.by_rank:
+            return self.by_rank(answers, targets)
+        return float(self.of_mean(self.losses(answers, targets).mean()))
 
     @property
     def classification(self) -> bool:

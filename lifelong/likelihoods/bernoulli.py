@@ -22,13 +22,9 @@ def auc(scores: Floats, labels: Floats) -> float:
     return float(below.mean() / (2 * len(negatives)))
 
 
-def log_loss(log_odds: Floats, labels: Floats) -> float:
-    return float(np.mean(logistic_loss(log_odds, labels)))
-
-
 METRICS = {
-    "auc": Metric("AUC", auc, higher_is_better=True),
-    "log_loss": Metric("log loss", log_loss),
+    "auc": Metric("AUC", logistic_loss, by_rank=auc, higher_is_better=True),
+    "log_loss": Metric("log loss", logistic_loss),
 }
 
 

@@ -5,16 +5,10 @@ import numpy as np
 from lifelong.arrays import Floats
 from lifelong.likelihoods.base import Likelihood, Metric
 
-
-def rmse(predictions: Floats, targets: Floats) -> float:
-    return float(np.sqrt(np.mean((predictions - targets) ** 2)))
-
-
-def mae(predictions: Floats, targets: Floats) -> float:
-    return float(np.mean(np.abs(predictions - targets)))
-
-
-ERRORS = {"rmse": Metric("RMSE", rmse, has_units=True), "mae": Metric("MAE", mae, has_units=True)}
+ERRORS = {
+    "rmse": Metric("RMSE", lambda answers, y: (answers - y) ** 2, is_root=True, has_units=True),
+    "mae": Metric("MAE", lambda answers, y: np.abs(answers - y), has_units=True),
+}
 
 
 class Normal(Likelihood):

@@ -13,17 +13,17 @@ from lifelong.collective.saving import from_arrays, to_arrays
 from lifelong.errors import LifelongError
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.recipe import Recipe, is_linear
+from lifelong.features.scaling import Scaling
 from lifelong.model.archive import read_archive, write_archive
 from lifelong.model.fitted import FittedMethod, fit_method
 from lifelong.model.intervals import Calibration
 from lifelong.model.kinds import Allowed, check_imports, find_class
 from lifelong.model.table_model import Columns, TableModel
 from lifelong.tables.encoder import Encoder
-from lifelong.tables.scaling import Scaling
 from lifelong.tasks.stream import Tasks
 from lifelong.text.kinds import text_encoder
 
-DATA_OPTIONS = ("classification", "standardize", "intercept", "ordered", "text_width")
+DATA_OPTIONS = ("likelihood", "standardize", "intercept", "ordered", "text_width")
 SAMPLED_ROWS = 20
 REFITTED_DIFFERENTLY = (
     "The model was fitted again on loading, and its predictions differ from those when it was "
@@ -61,6 +61,7 @@ def load_model(path: Path, allow: Allowed) -> tuple[TableModel, list[str]]:
     kind, columns, allow = description["kind"], description["columns"], list(allow)
     text = columns["text_encoder"]
     try:
+        columns["text_encoder"] = text and text_encoder(text)
         settings = description["recipe"]["parameters"] | description["recipe"]["tuned"]
         check_imports(kind, settings, text["kind"] if text else "", allow)
         recipe = Recipe(find_class(kind, allow), **description["recipe"])
@@ -68,7 +69,6 @@ def load_model(path: Path, allow: Allowed) -> tuple[TableModel, list[str]]:
     except LifelongError as error:
         raise LifelongError(f"{path}: {error}") from None
     columns["encoder"] = Encoder.from_json(columns["encoder"])
-    columns["text_encoder"] = text and text_encoder(text)
     model = TableModel(kind, Columns(**columns), description["task_names"], fitted)
     is_same = np.allclose(_sample_predictions(fitted), arrays["sample_prediction"], atol=0)
     return model, [] if is_same else [REFITTED_DIFFERENTLY]
@@ -82,12 +82,17 @@ def _restore(recipe: Recipe, description: Mapping[str, Any], arrays: Any) -> Fit
         arrays.get("y", np.empty(0)),
         arrays.get("row_size", np.zeros(n_tasks, dtype=np.int64)),
     )
-    data = TaskData(tasks=tasks, times=arrays.get("time"), **description["data"])
+    options = description["data"]
+    if options.pop("classification", False):  # as format 1 has it
+        options["likelihood"] = "bernoulli"
+    data = TaskData(tasks=tasks, times=arrays.get("time"), **options)
     if is_linear(recipe.method):
         method = from_arrays(recipe.make(data), range(n_tasks), _ungroup("state", arrays))
     else:
         method = fit_method(recipe, data, scaling)
-    calibration = None if data.classification else Calibration(**_ungroup("calibration", arrays))
+    calibration = (
+        None if data.family.has_classes else Calibration(**_ungroup("calibration", arrays))
+    )
     return FittedMethod(recipe, data, scaling, method, calibration)
 
 

@@ -19,10 +19,9 @@ from lifelong.evaluation.protocol import (
 )
 from lifelong.evaluation.recipe import Recipe, is_linear
 from lifelong.evaluation.scores import choose_metric
-from lifelong.evaluation.splits import validation_of_rows
-from lifelong.logistic import sigmoid
+from lifelong.features.scaling import Scaling
 from lifelong.model.intervals import Calibration, calibrate
-from lifelong.tables.scaling import Scaling
+from lifelong.tasks.splits import validation_of_rows
 
 
 @dataclass(eq=False)
@@ -41,7 +40,7 @@ class FittedMethod:
     @classmethod
     def fit(cls, data: TaskData, recipe: Recipe, metric: str | None = None) -> Self:
         """Tune the method, and then fit it to all rows."""
-        metric = choose_metric(metric, data.classification)
+        metric = choose_metric(metric, data.likelihood)
         recipe = recipe.tune(data, validation_of_rows(data), metric)
         scaling = data.fit_scaling()
         fitted = cls(recipe, data, scaling, fit_method(recipe, data, scaling))
@@ -57,8 +56,8 @@ class FittedMethod:
     def predict(self, features: Floats, tasks: Ints) -> Floats:
         """The predicted target, or for two classes the probability of the label 1."""
         answers = self._answers(self.scaling.features(features), self._known_or_new(tasks))
-        if self.data.classification:
-            return sigmoid(as_log_odds(self.method, answers))
+        if self.data.family.has_classes:
+            return self.data.family.mean(as_log_odds(self.method, answers))
         return self.scaling.original_targets(answers)
 
     def half_widths(self, features: Floats, tasks: Ints, level: float) -> Floats:
@@ -72,7 +71,7 @@ class FittedMethod:
 
     def ensure_calibrated(self) -> None:
         """Measure held-out errors. That takes further fits, so it waits until it is needed."""
-        if self.calibration is None and not self.data.classification:
+        if self.calibration is None and not self.data.family.has_classes:
             self.calibration = calibrate(self.method, self.recipe, self.data, self.scaling)
 
     def add_rows(self, more: TaskData) -> None:
@@ -90,15 +89,15 @@ class FittedMethod:
         return np.where(tasks < self.n_tasks, tasks, NEW_TASK)
 
     def _answers(self, x: Floats, tasks: Ints) -> Floats:
-        classification = self.data.classification
+        family = self.data.family
         if answers_any_task(type(self.method)):
-            return answer(self.method, x, tasks, classification)
+            return answer(self.method, x, tasks, family)
         answers = np.empty(len(x))
         for task, rows in rows_by_task(tasks).items():
             answers[rows] = (
-                answer_new_task(self.method, x[rows], range(self.n_tasks), classification)
+                answer_new_task(self.method, x[rows], range(self.n_tasks), family)
                 if task == NEW_TASK
-                else answer(self.method, x[rows], task, classification)
+                else answer(self.method, x[rows], task, family)
             )
         return answers
 
@@ -108,7 +107,7 @@ def fit_method(recipe: Recipe, data: TaskData, scaling: Scaling) -> Any:
     method, training = recipe.make(data), list(data.scaled(scaling))
     teach(method, training, np.arange(len(training)), recipe.n_agents)
     # An offline method solves when it is first asked, and its errors and its time belong here.
-    answer(method, training[0][0][:1], 0, data.classification)
+    answer(method, training[0][0][:1], 0, data.family)
     return method
 
 

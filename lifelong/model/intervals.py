@@ -18,9 +18,9 @@ from lifelong.errors import LifelongError
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.protocol import NEW_TASK, answers_any_task
 from lifelong.evaluation.recipe import Recipe
-from lifelong.evaluation.splits import TaskSplit, validation_of_rows
 from lifelong.evaluation.trial import Trial
-from lifelong.tables.scaling import Scaling
+from lifelong.features.scaling import Scaling
+from lifelong.tasks.splits import TaskSplit, validation_of_rows
 
 ENOUGH_ERRORS = 20_000  # further folds are skipped once this many rows have been held out
 PSEUDO_ERRORS = 4  # the weight of the typical task's error in the scale of each task
@@ -104,7 +104,8 @@ def _held_out_errors(
 ) -> _Errors:
     """Absolute errors: in the method's own deviations, or else in the units of `scaling`."""
     parts = [(np.empty(0), np.empty(0, dtype=np.int64))]
-    for fold in (TaskSplit(0.8) if of_new_tasks else validation_of_rows(data)).folds(data):
+    split = TaskSplit(0.8) if of_new_tasks else validation_of_rows(data)
+    for fold in split.folds(data):
         trial, method = Trial(data, fold), recipe.make(data)
         trial.teach(method, recipe.n_agents)
         size, tasks = np.abs(trial.answer(method) - trial.test.targets), trial.task_of_test_row

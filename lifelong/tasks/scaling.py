@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from lifelong.tables.scaling import Scaling
+from lifelong.features.scaling import Scaling
 from lifelong.tasks.stream import Stream, Tasks
 
 
@@ -15,7 +15,7 @@ def fit_scaling(stream: Stream, blocks: Iterable[Tasks]) -> Scaling:
         ((block.features, block.targets) for block in blocks),
         standardize=stream.standardize,
         intercept=stream.intercept,
-        classification=stream.classification,
+        scales_target=stream.likelihood != "bernoulli",
     )
 
 

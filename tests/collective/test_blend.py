@@ -5,16 +5,19 @@ from lifelong import LifelongError
 from lifelong.checks import check_transfer_method
 from lifelong.collective import Blend, Mixed, Trees
 from lifelong.collective.blend import best_weights
-from lifelong.collective.nonlinear import boosting, folds
-from lifelong.collective.nonlinear.folds import inner_folds
-from lifelong.collective.nonlinear.rows import Rows
+from lifelong.collective.nonlinear import boosting, validated
+from lifelong.collective.nonlinear.rows import Constant, Rows
 from lifelong.collective.nonlinear.task_means import out_of_fold_means
+from lifelong.collective.trees import TaskTrees
+from lifelong.likelihoods import named
 from lifelong.logistic import logistic_loss, sigmoid
+from lifelong.tasks.splits import inner_folds
+from tests.evaluation.spies import numbered
 
 
 @pytest.fixture(autouse=True)
 def one_short_fold(monkeypatch):
-    monkeypatch.setattr(folds, "ENOUGH_ROWS", 1)
+    monkeypatch.setattr(validated, "ENOUGH_ROWS", 1)
     monkeypatch.setattr(boosting, "MAX_TREES", 50)
 
 
@@ -89,6 +92,29 @@ def test_tasks_past_the_limit_of_categories_keep_their_level():
     assert errors[tasks > 255].std() < 0.3 * y.std()
 
 
+def test_trees_train_on_task_means_that_leave_out_the_rows_own_target(monkeypatch):
+    """With its own target in its task's mean, a row of pure noise would seem predictable."""
+    monkeypatch.setattr(boosting, "UNVALIDATED_TREES", 50)
+    tasks = np.repeat(np.arange(600), 2)
+    rows = Rows(np.empty((1200, 0)), np.random.default_rng(0).standard_normal(1200), tasks)
+    trees = TaskTrees(boosting.Booster(named("normal"), True, 0), rows, None)
+    assert trees.values(rows.x, tasks)[tasks > 255].std() < 0.4  # the means themselves have 0.7
+
+
+@pytest.mark.parametrize("time_ordered", [False, True])
+def test_only_rows_in_time_order_are_validated_on_later_rows(time_ordered, monkeypatch):
+    seen = []
+
+    def record(self, rows, splits, for_new_tasks):
+        seen.extend(kept.x.max() < held.x.min() for kept, held in splits)
+        return Constant(rows.y, self.family)
+
+    monkeypatch.setattr(Trees, "_fit_standardised", record)
+    time, tasks = np.tile(np.arange(20.0), 3), np.repeat(np.arange(3), 20)
+    Trees(time_ordered=time_ordered).fit(time[:, None], time, tasks).predict([[0]], 0)
+    assert seen == [time_ordered]
+
+
 @pytest.mark.parametrize("tasks", [[0], [0, 1, 2, 3, 4], [0, 0, 0]])
 def test_tables_too_small_for_folds_are_predicted(tasks):
     x = np.arange(len(tasks))[:, None]
@@ -96,22 +122,22 @@ def test_tables_too_small_for_folds_are_predicted(tasks):
     assert ((found > 9.5) & (found < 10.5 + x.mean())).all()
 
 
-def test_inner_folds_resemble_what_will_be_predicted(monkeypatch):
-    monkeypatch.undo()
-    tasks, rng = np.repeat(np.arange(6), [1, 2, 3, 10, 17, 40]), np.random.default_rng(0)
-    forward = inner_folds(tasks, False, True, rng)
+def test_inner_folds_resemble_what_will_be_predicted():
+    sizes = [1, 2, 3, 10, 17, 40]
+    tasks, rng = np.repeat(np.arange(6), sizes), np.random.default_rng(0)
+    forward = inner_folds(numbered(sizes, ordered=True), False, rng)
     assert len(forward) == 4
-    for kept, held in forward:
+    for kept, held, _ in forward:
         for task in range(1, 6):
             rows = np.flatnonzero(tasks == task)
             assert rows[kept[rows]].max() + 1 == rows[held[rows]].min()
-    interleaved = inner_folds(tasks, False, False, rng)
-    np.testing.assert_array_equal(sum(held for _, held in interleaved), tasks > 0)
+    interleaved = inner_folds(numbered(sizes), False, rng)
+    np.testing.assert_array_equal(sum(held for _, held, _ in interleaved), tasks > 0)
     assert all(
-        set(tasks[kept]) == set(tasks) and not (kept & held).any() for kept, held in interleaved
+        set(tasks[kept]) == set(tasks) and not (kept & held).any() for kept, held, _ in interleaved
     )
     assert not any(
-        {*tasks[kept]} & {*tasks[held]} for kept, held in inner_folds(tasks, True, False, rng)
+        {*tasks[kept]} & {*tasks[held]} for kept, held, _ in inner_folds(numbered(sizes), True, rng)
     )
 
 
@@ -125,7 +151,9 @@ def test_weights_are_the_true_mix_and_large_tasks_do_not_rule_them():
     rng, tasks = np.random.default_rng(0), np.repeat(np.arange(40), 100)
     x = rng.standard_normal((4000, 3))
     y = x @ [0.7, 0.3, 0] + rng.normal(0, 0.1, 4000)
-    np.testing.assert_allclose(best_weights(Rows(x, y, tasks), False), [0.7, 0.3, 0], atol=0.01)
+    np.testing.assert_allclose(
+        best_weights(Rows(x, y, tasks), named("normal")), [0.7, 0.3, 0], atol=0.01
+    )
     x[:100] *= 8
     y[:100] = x[:100, 2]
-    assert best_weights(Rows(x, y, tasks), False)[2] < 0.2
+    assert best_weights(Rows(x, y, tasks), named("normal"))[2] < 0.2

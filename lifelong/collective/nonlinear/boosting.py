@@ -6,7 +6,8 @@ import numpy as np
 
 from lifelong.arrays import Floats, Ints
 from lifelong.collective.cost import StudySize
-from lifelong.collective.nonlinear.rows import Constant
+from lifelong.collective.nonlinear.rows import Constant, Predictor
+from lifelong.likelihoods import Likelihood
 
 MAX_TREES = 500  # and never more trees than rows
 UNVALIDATED_TREES = 30  # where no row can be held out
@@ -26,29 +27,31 @@ class Booster:
     With `has_category`, the first feature is a category.
     """
 
-    def __init__(self, classification: bool, has_category: bool, seed: int) -> None:
-        self.classification, self.has_category, self.seed = classification, has_category, seed
+    def __init__(self, family: Likelihood, has_category: bool, seed: int) -> None:
+        self.family, self.has_category, self.seed = family, has_category, seed
         self._best_counts: list[int] = []
 
-    def fit(self, examples: Examples, held_out: Examples | None) -> "Boosted":
+    def fit(self, examples: Examples, held_out: Examples | None) -> Predictor:
         if not examples.features.shape[1] or not np.ptp(examples.targets):
-            return Boosted(None, Constant(examples.targets, self.classification))
+            return Constant(examples.targets, self.family)
         rows = len(examples.targets)
         if held_out is None:
             count = MORE_TREES * np.mean(self._best_counts or UNVALIDATED_TREES)
             trees = self._unfitted(rows, max(1, round(count)), stops=False)
-            return Boosted(trees.fit(*examples), None)
+            return Boosted(trees.fit(*examples))
         trees = self._unfitted(rows, min(rows, MAX_TREES), stops=True)
         features, targets, weights = held_out
         trees.fit(*examples, X_val=features, y_val=targets, sample_weight_val=weights)
         self._best_counts.append(int(np.argmax(trees.validation_score_)))
-        return Boosted(trees, None)
+        return Boosted(trees)
 
     def _unfitted(self, rows: int, trees: int, stops: bool) -> Any:
         from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
         kind = (
-            HistGradientBoostingClassifier if self.classification else HistGradientBoostingRegressor
+            HistGradientBoostingClassifier
+            if self.family.has_classes
+            else HistGradientBoostingRegressor
         )
         return kind(
             max_iter=trees,
@@ -63,14 +66,10 @@ class Booster:
 
 
 class Boosted(NamedTuple):
-    """Fitted trees, or a constant where there was nothing to split."""
-
     trees: Any
-    constant: Constant | None
+    constant: None = None  # release 2's pickles have a second field
 
     def values(self, features: Floats, tasks: Ints) -> Floats:
-        if self.constant:
-            return self.constant.values(features, tasks)
         return getattr(self.trees, "decision_function", self.trees.predict)(features)
 
 

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from lifelong.errors import listed
+from lifelong.likelihoods import Likelihood
 from lifelong.parameters import ParameterError
 
 EXAMPLE = "sklearn.ensemble.RandomForestRegressor"
 
 
-def make_estimator(estimator: Any, parameters: Mapping[str, Any], classification: bool) -> Any:
+def make_estimator(estimator: Any, parameters: Mapping[str, Any], family: Likelihood) -> Any:
     """An unfitted estimator, from a class's full name or from an instance, which is copied."""
     from sklearn.base import BaseEstimator, clone
 
@@ -23,7 +24,7 @@ def make_estimator(estimator: Any, parameters: Mapping[str, Any], classification
         raise ParameterError("estimator", f"must be a name such as {EXAMPLE}, found {estimator!r}")
     for name, value in parameters.items():
         _set_parameter(made, name, value)
-    _check_type(made, classification)
+    _check_type(made, family)
     return made
 
 
@@ -67,18 +68,17 @@ def _set_parameter(estimator: Any, name: str, value: Any) -> None:
             raise ParameterError(name, str(error)) from None
 
 
-def _check_type(estimator: Any, classification: bool) -> None:
+def _check_type(estimator: Any, family: Likelihood) -> None:
     from sklearn.base import is_classifier, is_regressor
 
     kind = type(estimator).__name__
-    if classification and not is_classifier(estimator):
-        raise ParameterError(
-            "estimator", f"the target has two classes, and {kind} is no classifier"
-        )
-    if not classification and not is_regressor(estimator):
-        raise ParameterError("estimator", f"the target is a number, and {kind} is no regressor")
-    ranks = hasattr(estimator, "predict_proba") or hasattr(estimator, "decision_function")
-    if classification and not ranks:
+    if not family.has_classes:
+        if not is_regressor(estimator):
+            raise ParameterError("estimator", f"the target is a number, and {kind} is no regressor")
+    elif not is_classifier(estimator):
+        problem = f"the target has two classes, and {kind} is no classifier"
+        raise ParameterError("estimator", problem)
+    elif not (hasattr(estimator, "predict_proba") or hasattr(estimator, "decision_function")):
         raise ParameterError("estimator", f"{kind} gives only labels, and probabilities are needed")
 
 

@@ -8,7 +8,7 @@ from lifelong.collective.mixed import Mixed
 from lifelong.collective.nonlinear.boosting import Booster, Examples, task_categories
 from lifelong.collective.nonlinear.rows import Rows
 from lifelong.collective.nonlinear.task_means import TaskMeans, look_up
-from lifelong.logistic import sigmoid
+from lifelong.likelihoods import Likelihood
 
 MAX_BENT_FEATURES = 32
 """With more numeric features, curves would cost far more than lines and seldom gain."""
@@ -36,9 +36,9 @@ def tercile_knots(x: Floats) -> Knots:
 class Lines:
     """The mixed model, with lines that bend at any `knots`."""
 
-    def __init__(self, rows: Rows, knots: Knots, classification: bool, sees_task: bool) -> None:
+    def __init__(self, rows: Rows, knots: Knots, family: Likelihood, sees_task: bool) -> None:
         self._knots, self._sees_task = knots, sees_task
-        self.model = Mixed(classification=classification, tolerance=3e-3)
+        self.model = Mixed(likelihood=family.name, tolerance=3e-3)
         self.model.fit(self._features(rows.x), rows.y, rows.tasks)
 
     def values(self, x: Floats, tasks: Ints) -> Floats:
@@ -54,7 +54,7 @@ class CorrectedLines:
     """Lines, plus boosted trees for what they miss.
 
     Residuals are measured in each task's own noise, so a pattern that is learned in a large task,
-    such as a season, carries over to a small one. For two classes they are a Newton step.
+    such as a season, carries over to a small one. Without noise they are a Newton step.
     """
 
     def __init__(self, lines: Lines, booster: Booster, rows: Rows, held_out: Rows | None) -> None:
@@ -62,7 +62,7 @@ class CorrectedLines:
         self._categories = task_categories(rows.tasks)
         self._levels = TaskMeans(rows.y, rows.tasks)
         self._noise = np.ones(len(self._categories))
-        if self._sees_task and not lines.model.classification:
+        if self._sees_task and lines.model.family.has_noise:
             places = np.unique(rows.tasks)
             self._noise[places] = [lines.model.noise_deviation(place) for place in places]
         self._trees = booster.fit(self._residuals(rows), held_out and self._residuals(held_out))
@@ -72,15 +72,12 @@ class CorrectedLines:
         return self._lines.values(x, tasks) + look_up(self._noise, tasks, 1) * correction
 
     def _residuals(self, rows: Rows) -> Examples:
-        features, fitted = (
-            self._features(rows.x, rows.tasks),
-            self._lines.values(rows.x, rows.tasks),
-        )
-        if not self._lines.model.classification:
+        features, family = self._features(rows.x, rows.tasks), self._lines.model.family
+        fitted = self._lines.values(rows.x, rows.tasks)
+        if family.has_noise:
             return Examples(features, (rows.y - fitted) / look_up(self._noise, rows.tasks, 1))
-        probabilities = sigmoid(fitted)
-        variances = np.maximum(probabilities * (1 - probabilities), LEAST_VARIANCE)
-        return Examples(features, (rows.y - probabilities) / variances, 4 * variances)
+        variances = np.maximum(family.curvature(fitted), LEAST_VARIANCE)
+        return Examples(features, -family.gradient(fitted, rows.y) / variances, 4 * variances)
 
     def _features(self, x: Floats, tasks: Ints) -> Floats:
         if not self._sees_task:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from lifelong.arrays import Bools, Floats, Ints
 from lifelong.collective.base import NEW, TransferMethod
 from lifelong.collective.threads import one_thread
 from lifelong.errors import LifelongError
-from lifelong.logistic import logit
+from lifelong.likelihoods import Likelihood
 
 
 class Rows(NamedTuple):
@@ -31,14 +31,12 @@ class Rows(NamedTuple):
 
 class Predictor(Protocol):
     def values(self, x: Floats, tasks: Ints) -> Floats:
-        """The predicted targets, or for two classes the log odds."""
+        """The link of each row's predicted mean."""
 
 
 class Constant:
-    """The mean target. For two classes, half a row of each keeps the log odds finite."""
-
-    def __init__(self, y: Floats, classification: bool) -> None:
-        self._value = logit((y.sum() + 0.5) / (len(y) + 1)) if classification else y.mean()
+    def __init__(self, y: Floats, family: Likelihood) -> None:
+        self._value = family.constant(y)
 
     def values(self, x: Floats, tasks: Ints) -> Floats:
         return np.full(len(x), self._value)
@@ -51,6 +49,11 @@ class RowMethod(TransferMethod):
     offline = True
     linear = False
     takes_more_rows = True
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "likelihood" not in state:  # release 2's predictors are made again from the same rows
+            state = state | {"_predictors": {}}
+        super().__setstate__(state)
 
     @abstractmethod
     def _fit(self, rows: Rows, for_new_tasks: bool) -> Predictor:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from lifelong.arrays import Floats, Ints
-from lifelong.collective.nonlinear.folds import FOLDS, dealt
 from lifelong.seeding import generator
+from lifelong.tasks.splits import INNER_FOLDS, dealt
 
 
 class TaskMeans:
@@ -21,7 +21,7 @@ class TaskMeans:
 def out_of_fold_means(y: Floats, tasks: Ints, seed: int) -> Floats:
     """For training rows. A mean that held the row's own target would be trusted too much."""
     folds, means = dealt(tasks, generator(seed, "task means")), np.full(len(y), y.mean())
-    for fold in range(FOLDS if len(y) > 1 else 0):
+    for fold in range(INNER_FOLDS if len(y) > 1 else 0):
         held = folds == fold
         means[held] = TaskMeans(y[~held], tasks[~held]).of(tasks[held])
     return means

@@ -6,11 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lifelong.arrays import Floats, Ints
-from lifelong.collective.blocks import Units
-from lifelong.collective.nonlinear.folds import inner_folds
+from lifelong.arrays import Bools, Floats, Ints
 from lifelong.collective.nonlinear.rows import Predictor, RowMethod, Rows
+from lifelong.features.scaling import Scaling
 from lifelong.seeding import generator
+from lifelong.tasks.folds import Layout, until_enough
+from lifelong.tasks.splits import inner_folds
+from lifelong.tasks.stream import Tasks
+
+ENOUGH_ROWS = 20_000  # further folds are skipped once this many rows have been held out
 
 DECIMALS = 8
 """Standardised values are rounded, or a change of units could tip a row across a tree's split."""
@@ -30,23 +34,26 @@ class ValidatedMethod(RowMethod):
         """Make every choice on the `splits`, and then fit all `rows`."""
 
     def _fit(self, rows: Rows, for_new_tasks: bool) -> Predictor:
-        block = np.column_stack([np.ones(len(rows.y)), rows.x, rows.y])
-        units = Units.of(block, len(block), intercept=True, classification=self.classification)
-        block = units.block(block).round(DECIMALS)
-        rows = Rows(block[:, 1:-1], block[:, -1], rows.tasks)
-        rng = generator(self.random_state, "inner folds")
-        folds = inner_folds(rows.tasks, for_new_tasks, self.time_ordered, rng)
-        splits = ((rows.select(kept), rows.select(held)) for kept, held in folds)
-        return InUnits(units, self._fit_standardised(rows, splits, for_new_tasks))
+        scaling = Scaling.fit([(rows.x, rows.y)], scales_target=self.family.scales_target)
+        x, y = scaling.features(rows.x).round(DECIMALS), scaling.targets(rows.y).round(DECIMALS)
+        varies = x.any(axis=0)
+        rows = rows._replace(x=x[:, varies], y=y)
+        layout = Layout(tasks=Tasks(rows.x, y, np.bincount(rows.tasks)), ordered=self.time_ordered)
+        folds = inner_folds(layout, for_new_tasks, generator(self.random_state, "inner folds"))
+        splits = (
+            (rows.select(f.train), rows.select(f.test)) for f in until_enough(folds, ENOUGH_ROWS)
+        )
+        return InUnits(scaling, varies, self._fit_standardised(rows, splits, for_new_tasks))
 
 
 @dataclass(frozen=True)
 class InUnits:
     """A predictor of standardised rows, for rows in the caller's units."""
 
-    units: Units
+    scaling: Scaling
+    varies: Bools
     standardised: Predictor
 
     def values(self, x: Floats, tasks: Ints) -> Floats:
-        x = self.units.features(np.column_stack([np.ones(len(x)), x]))[:, 1:].round(DECIMALS)
-        return self.standardised.values(x, tasks) * self.units.scale[-1] + self.units.centre[-1]
+        x = self.scaling.features(x)[:, self.varies].round(DECIMALS)
+        return self.scaling.original_targets(self.standardised.values(x, tasks))

@@ -1,17 +1,20 @@
-"""Which rows train a method, and which test it."""
+"""Which rows train and which test: in a study, in tuning, and inside a method."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, Protocol
 
 import numpy as np
 
-from lifelong.arrays import Bools, Floats, Ints
+from lifelong.arrays import Floats, Ints
 from lifelong.errors import LifelongError
-from lifelong.evaluation.data import TaskData
+from lifelong.tasks.folds import Fold, Layout
 
 VALIDATION_FOLDS = 5
+INNER_FOLDS = 4
+INNER_ORIGINS = (0.8, 0.7, 0.6, 0.5)  # the share of each task's rows before a forward fold
+INNER_HORIZON = 0.2
 NEEDS_AN_ORDER = (
     "`split: time` needs rows in time order. Give the dataset a `time_column`, or "
     "`shuffle: false` if each task's rows are in order in the file."
@@ -20,18 +23,10 @@ NEEDS_AN_ORDER = (
 SplitName = Literal["rows", "time", "tasks"]
 
 
-class Fold(NamedTuple):
-    """The rows that train and those that test, and the tasks in the order they are learned."""
-
-    train: Bools
-    test: Bools
-    order: Ints
-
-
 class Split(Protocol):
     """Cuts rows into folds, and tests no row twice."""
 
-    def folds(self, data: TaskData) -> Iterator[Fold]: ...
+    def folds(self, data: Layout) -> Iterator[Fold]: ...
 
 
 class StudySplit(Split, Protocol):
@@ -43,7 +38,7 @@ class StudySplit(Split, Protocol):
     @property
     def most_folds(self) -> int: ...
 
-    def validation(self, data: TaskData) -> Split:
+    def validation(self, data: Layout) -> Split:
         """The split of the training rows that tuning uses, which asks the same question."""
 
 
@@ -56,14 +51,14 @@ class RowSplit:
     untested = "are too small to split, with one row each"
     most_folds = 1
 
-    def folds(self, data: TaskData) -> Iterator[Fold]:
-        sizes = data.tasks.sizes
+    def folds(self, data: Layout) -> Iterator[Fold]:
+        sizes = data.sizes
         wanted = np.floor(sizes * self.train_fraction + 0.5).astype(np.int64)
         training_sizes = np.maximum(1, np.minimum(wanted, sizes - 1))
         train = data.place_in_task < training_sizes[data.task_of_row]
-        yield Fold(train, ~train, np.arange(len(sizes)))
+        yield data.fold(train, ~train)
 
-    def validation(self, data: TaskData) -> Split:
+    def validation(self, data: Layout) -> Split:
         if data.ordered:
             return TimeSplit(0.6, origins=VALIDATION_FOLDS, each_task_alone=True)
         return InterleavedSplit()
@@ -73,13 +68,8 @@ class RowSplit:
 class InterleavedSplit:
     """Cross-validation for rows in no order: every fifth row of each task is held out in turn."""
 
-    def folds(self, data: TaskData) -> Iterator[Fold]:
-        fold_of_row = (data.place_in_task + data.task_of_row) % VALIDATION_FOLDS
-        can_be_spared = data.tasks.sizes[data.task_of_row] > 1
-        for fold in range(VALIDATION_FOLDS):
-            test = (fold_of_row == fold) & can_be_spared
-            if test.any():
-                yield Fold(~test, test, np.arange(len(data.tasks)))
+    def folds(self, data: Layout) -> Iterator[Fold]:
+        return _in_turn(data, (data.place_in_task + data.task_of_row) % VALIDATION_FOLDS)
 
 
 @dataclass(frozen=True)
@@ -100,19 +90,19 @@ class TimeSplit:
     def most_folds(self) -> int:
         return self.origins
 
-    def folds(self, data: TaskData) -> Iterator[Fold]:
+    def folds(self, data: Layout) -> Iterator[Fold]:
         if not data.ordered:
             raise LifelongError(NEEDS_AN_ORDER)
         times = data.times
         if times is None or self.each_task_alone:
-            times = data.place_in_task / data.tasks.sizes[data.task_of_row]
+            times = data.place_in_task / data.sizes[data.task_of_row]
         end = np.inf
         for origin in self._origin_times(times)[::-1]:
             test = (origin <= times) & (times < end)
-            yield Fold(times < origin, test, np.arange(len(data.tasks)))
+            yield data.fold(times < origin, test)
             end = origin
 
-    def validation(self, data: TaskData) -> Split:
+    def validation(self, data: Layout) -> Split:
         return TimeSplit(0.6, origins=VALIDATION_FOLDS)
 
     def _origin_times(self, times: Floats) -> Floats:
@@ -143,8 +133,8 @@ class TaskSplit:
     def most_folds(self) -> int:
         return math.ceil(1 / (1 - self.train_fraction))
 
-    def folds(self, data: TaskData) -> Iterator[Fold]:
-        candidates = np.flatnonzero(data.tasks.sizes > self.shots)
+    def folds(self, data: Layout) -> Iterator[Fold]:
+        candidates = np.flatnonzero(data.sizes > self.shots)
         if len(candidates) < 2:
             return
         kept = max(1, math.floor(round(len(candidates) * self.train_fraction, 9)))
@@ -158,13 +148,47 @@ class TaskSplit:
             train = ~(is_held_out[data.task_of_row] & hidden)
             yield Fold(train, is_tested & hidden, np.argsort(is_held_out, kind="stable"))
 
-    def validation(self, data: TaskData) -> Split:
+    def validation(self, data: Layout) -> Split:
         return TaskSplit(1 - 1 / VALIDATION_FOLDS, self.shots)
 
 
-def validation_of_rows(data: TaskData) -> Split:
+def validation_of_rows(data: Layout) -> Split:
     """How to judge predictions for further rows of known tasks, forward in time if possible."""
     return TimeSplit().validation(data) if data.ordered else InterleavedSplit()
+
+
+def inner_folds(data: Layout, for_new_tasks: bool, rng: np.random.Generator) -> list[Fold]:
+    """For a method's own choices: folds that resemble the predictions to come.
+
+    Where there can be no such folds, as with one task or with one row in each, the other kind
+    serves. A single row has none at all.
+    """
+    within = _forward(data) if data.ordered else _in_turn(data, dealt(data.task_of_row, rng))
+    across = _in_turn(data, dealt(np.arange(len(data.tasks)), rng)[data.task_of_row], fewest=1)
+    usable = [[f for f in kind if f.train.any() and f.test.any()] for kind in (within, across)]
+    return usable[for_new_tasks] or usable[not for_new_tasks]
+
+
+def dealt(groups: Ints, rng: np.random.Generator) -> Ints:
+    """An inner fold for each item, at random, with each group's items spread evenly over them."""
+    order = np.lexsort((rng.random(len(groups)), rng.permutation(groups.max() + 1)[groups]))
+    return np.argsort(order) % INNER_FOLDS
+
+
+def _in_turn(data: Layout, fold_of_row: Ints, fewest: int = 2) -> Iterator[Fold]:
+    """Hold out the rows of each number in turn, but none from a task with under `fewest` rows."""
+    can_be_spared = data.sizes[data.task_of_row] >= fewest
+    for fold in np.unique(fold_of_row[can_be_spared]):
+        test = (fold_of_row == fold) & can_be_spared
+        yield data.fold(~test, test)
+
+
+def _forward(data: Layout) -> Iterator[Fold]:
+    """Each fold fits the start of every task, and predicts the rows that come next."""
+    sizes = data.sizes[data.task_of_row]
+    for origin in INNER_ORIGINS:
+        ahead = data.place_in_task - np.maximum(np.floor(origin * sizes), 1)
+        yield data.fold(ahead < 0, (ahead >= 0) & (ahead < np.ceil(INNER_HORIZON * sizes)))
 
 
 def make_split(split: str, train_fraction: float, shots: int = 0, origins: int = 3) -> StudySplit:

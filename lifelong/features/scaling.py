@@ -1,11 +1,13 @@
 """Standardising features and targets, and filling missing features."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from lifelong.arrays import Floats
+from lifelong.arrays import Bools, Floats
+
+ROUNDING = 1e-12  # a spread below this share of a column's size is rounding error
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,20 @@ class Scaling:
 
     centre: Floats
     scale: Floats
-    fill: Floats
+    fill: Floats = field(default_factory=lambda: np.empty(0), kw_only=True)
 
     @classmethod
     def identity(cls, n_features: int) -> "Scaling":
-        return cls(np.zeros(n_features + 1), np.ones(n_features + 1), np.zeros(n_features + 1))
+        zeros = np.zeros(n_features + 1)
+        return cls(zeros, zeros + 1, fill=zeros)
+
+    @staticmethod
+    def of_moments(centre: Floats, deviation: Floats, scales_target: bool) -> "Scaling":
+        """From each column's centre and its deviation about that. A constant one is not scaled."""
+        centre, scale = centre.copy(), np.where(varies(centre, deviation), deviation, 1.0)
+        if not scales_target:
+            centre[-1], scale[-1] = 0, 1
+        return Scaling(centre, scale)
 
     @classmethod
     def fit(
@@ -34,36 +45,38 @@ class Scaling:
         *,
         standardize: bool = True,
         intercept: bool = True,
-        classification: bool = False,
+        scales_target: bool = True,
     ) -> "Scaling":
         """The scaling of the rows in `blocks` alone, which are (features, targets) pairs.
 
-        Nothing is centred without an intercept to make up for it. Class labels are left alone,
-        and so is the scale of a constant column. A missing value becomes its column's mean.
+        Nothing is centred without an intercept to make up for it.
+        A missing value becomes its column's mean.
         """
         origin, shift, mean_square = _moments(blocks, about_a_row=intercept)
         mean = origin + shift
         if not standardize:
-            return cls(np.zeros_like(mean), np.ones_like(mean), mean)
-        centre = mean.copy() if intercept else np.zeros_like(mean)
-        variance = mean_square - shift**2 if intercept else mean_square
-        scale = np.sqrt(np.where(variance > 0, variance, 1))
-        if classification:
-            centre[-1], scale[-1] = 0, 1
-        return cls(centre, scale, mean)
+            return cls(np.zeros_like(mean), np.ones_like(mean), fill=mean)
+        centre = mean if intercept else np.zeros_like(mean)
+        deviation = np.sqrt(np.maximum(mean_square - intercept * shift**2, 0))
+        return replace(cls.of_moments(centre, deviation, scales_target), fill=mean)
 
-    def features(self, features: Floats) -> Floats:
-        """The features, filled and scaled."""
+    def features(self, features: Floats, ones: Floats | float = 1) -> Floats:
+        """The features, filled and scaled. Rows that are sums of other rows, as in the root of a
+        Gram matrix, give as `ones` what a column of ones has become."""
         if (missing := np.isnan(features)).any():
             features = np.where(missing, self.fill[:-1], features)
-        return (features - self.centre[:-1]) / self.scale[:-1]
+        return (features - ones * self.centre[:-1]) / self.scale[:-1]
 
-    def targets(self, targets: Floats) -> Floats:
-        return (targets - self.centre[-1]) / self.scale[-1]
+    def targets(self, targets: Floats, ones: Floats | float = 1) -> Floats:
+        return (targets - ones * self.centre[-1]) / self.scale[-1]
 
     def original_targets(self, scaled: Floats) -> Floats:
         """Scaled targets or predictions, back in the table's units."""
         return scaled * self.scale[-1] + self.centre[-1]
+
+
+def varies(centre: Floats, deviation: Floats) -> Bools:
+    return deviation > ROUNDING * np.abs(centre)
 
 
 def _moments(

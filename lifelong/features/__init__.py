@@ -1,0 +1,1 @@
+"""A typed frame as numbers, by dtype alone."""
