@@ -7,7 +7,7 @@ from typing import Any
 
 from lifelong.config.experiment import Experiment
 from lifelong.config.sections import as_entry, unknown
-from lifelong.config.studies import default_methods
+from lifelong.config.studies import method_entries
 from lifelong.config.sweeps import MAX_POINTS
 from lifelong.errors import LifelongError
 
@@ -20,8 +20,6 @@ def sweep_axes(base: Experiment, name: str) -> dict[str, list[Any]]:
     what, subject = ("scenario", sweep.scenario) if sweep.scenario else ("study", sweep.study)
     if subject not in (known := base.scenarios if sweep.scenario else base.studies):
         raise LifelongError(f"{key}.{what}: {unknown(what, subject, known)}")
-    if sweep.quantity == "regret" and not base.scenarios[str(subject)].learning:
-        raise LifelongError(f"{key}.quantity: a scenario of ready losses has only `meta_regret`")
 
     axes = {path: [_as_number(v) for v in values] for path, values in sorted(sweep.over.items())}
     for path, values in axes.items():
@@ -40,8 +38,8 @@ def sweep_points(base: Experiment, name: str, axes: dict[str, list[Any]]) -> lis
     """The config at each point. Default entries are written out, so that keys can name them."""
     explicit: dict[str, Any] = base.with_algorithms_named() | {"sweeps": {}}
     explicit["transfer"] = {
-        study: {**base.given["transfer"][study], "methods": s.methods or default_methods(s.agents)}
-        for study, s in base.config.transfer.items()
+        study: {**base.given["transfer"][study], "methods": method_entries(s.section, s.data)}
+        for study, s in base.studies.items()
     }
     points = []
     for values in product(*axes.values()):

@@ -1,10 +1,11 @@
 """The `sweeps` section."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from lifelong.config.sections import Label, Section
+from lifelong.config.sections import Label, Section, unknown
+from lifelong.report.sweeps.quantities import QUANTITIES
 
 MAX_POINTS = 1000
 
@@ -17,13 +18,15 @@ class SweepSection(Section):
         dict[str, Annotated[list[Any], Field(min_length=1, max_length=MAX_POINTS)]],
         Field(min_length=1, max_length=2),
     ]
-    quantity: Literal["meta_regret", "regret"] = "meta_regret"
+    quantity: str = ""
     growth: bool = False
 
     @model_validator(mode="after")
-    def _one_subject(self) -> Self:
+    def _one_subject_with_its_quantity(self) -> Self:
         if (self.scenario is None) == (self.study is None):
             raise ValueError("give either `scenario` or `study`")
-        if self.study and "quantity" in self.model_fields_set:
-            raise ValueError("`quantity` is for scenarios; a study's sweep shows its score")
+        known = QUANTITIES["study" if self.scenario is None else "scenario"]
+        self.quantity = self.quantity or next(iter(known))
+        if self.quantity not in known:
+            raise ValueError(unknown("quantity", self.quantity, known))
         return self

@@ -37,7 +37,7 @@ class Fragile:
 def run_on_slurm(project, **options):
     """Returns SLURM's record of each of its jobs."""
     slurm = ["unshare", "--net", ROOT / "tests/workflow/with_slurm.sh"]
-    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
+    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", project.snakefile]
     project.call([*slurm, *snakemake, "--profile", ROOT / "profiles/slurm", *POLL], **options)
     lines = (project.folder / "slurm_jobs.txt").read_text().splitlines()
     return [dict(re.findall(r"(\w+)=(\S*)", line)) for line in lines]
@@ -59,6 +59,17 @@ def test_a_real_slurm_gives_the_results_of_a_local_run(tmp_path):
     assert {job["JobState"] for job in jobs} == {"COMPLETED"}
     assert {job["ProcCnt"] for job in jobs} == {"1"}
     assert len(jobs) == 2 + 2 + 3  # tasks, losses, and a group each of regret, transfer and publish
+
+
+def test_a_table_is_made_on_the_cluster_before_the_jobs_that_read_it(project):
+    project.snakefile = project.folder / "Snakefile"
+    project.snakefile.write_text(
+        f'rule all:\n    input: "results/regret/given.nc"\n\ninclude: "{ROOT}/Snakefile"\n\n'
+        'rule table:\n    output: "losses.csv"\n    shell: "(echo a,b; echo 3,4) > {output}"\n'
+    )
+    project.write({"seeds": [0], "scenarios": {"given": {"losses": "losses.csv"}}})
+    run_on_slurm(project)
+    assert project.dataset("regret/given.nc").loss.values.tolist() == [[[3, 4]]]
 
 
 def test_a_group_asks_for_what_it_uses_and_a_failure_in_it_loses_nothing(project):

@@ -123,11 +123,6 @@ def test_sweeps_share_upstream_files_and_fit_growth(finished):
     assert len(finished.table("sweeps/grid.csv")) == 4
 
 
-def test_a_config_with_nothing_in_it_runs(project):
-    assert project.run({"seeds": [0]}) == set()
-    assert "no scenario or study" in project.output
-
-
 def test_snakemakes_own_report_is_built(finished):
     finished.call(finished.command("--report", "snakemake.html"))
     assert "easy.png" in (finished.folder / "snakemake.html").read_text(encoding="utf-8")

@@ -12,7 +12,7 @@ from lifelong.arrays import Floats
 from lifelong.report import style
 from lifelong.report.canvas import Canvas
 from lifelong.report.curves import (
-    BANDS,
+    INTERVALS,
     LEAST_LOG_RATIO,
     Curve,
     draw_curves,
@@ -25,6 +25,8 @@ from lifelong.report.sweeps.tables import meaning
 from lifelong.report.sweeps.values import Sweep
 from lifelong.report.words import capitalised, spelt, titled
 
+SCALES = {"linear": "", "log": " (log scale)", "symlog": " (log scale, linear near 0)"}
+
 MOST_TICKS = 6
 """Along one side. Up to this many cells of a heat map also have their values written in them."""
 
@@ -35,7 +37,7 @@ MOST_LEVEL_CHARACTERS = 30
 def sweep_figure(result: Result, options: FigureOptions) -> Canvas:
     sweep = Sweep(result)
     canvas = (_curves if len(sweep.axes) == 1 else _heat_maps)(sweep, options, titled(result))
-    marks = BANDS if len(sweep.axes) == 1 else "Colours and numbers are means over the seeds."
+    marks = INTERVALS if len(sweep.axes) == 1 else "Colours and numbers are means over the seeds."
     canvas.explain(meaning(sweep), marks)
     return canvas
 
@@ -55,7 +57,8 @@ def _curves(sweep: Sweep, options: FigureOptions, title: str) -> Canvas:
     draw_curves(axes, curves, options.log)
     if not numeric or (len(x) <= MOST_TICKS and (logarithmic or not uneven)):
         _set_ticks(axes.xaxis, x, settings, MOST_TICKS if numeric else 2 * MOST_TICKS)
-    canvas.label(axes, sweep.axis_labels()[0], capitalised(sweep.measure))
+    across = sweep.axis_labels()[0] + SCALES[axes.get_xscale()]
+    canvas.label(axes, across, capitalised(sweep.measure) + SCALES[axes.get_yscale()])
     canvas.legend()
     return canvas
 
@@ -73,7 +76,8 @@ def _heat_maps(sweep: Sweep, options: FigureOptions, title: str) -> Canvas:
         if max(len(rows), len(columns)) <= MOST_TICKS:
             _write_values(axes, means[..., k], norm)
         canvas.label(axes, across, down, sweep.result.label(name))
-    bar = canvas.figure.colorbar(image, ax=canvas.panels, label=capitalised(sweep.measure))
+    label = capitalised(sweep.measure) + SCALES["log" if logarithmic else "linear"]
+    bar = canvas.figure.colorbar(image, ax=canvas.panels, label=label)
     if logarithmic:
         plain_ticks(bar.ax.yaxis)
     return canvas

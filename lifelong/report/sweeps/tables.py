@@ -8,7 +8,7 @@ import numpy as np
 from lifelong.report import words
 from lifelong.report.claims import thesis
 from lifelong.report.intervals import growth_exponent
-from lifelong.report.ranking import FEW_SEEDS, Ranking
+from lifelong.report.ranking import BOLD, FEW_SEEDS, Ranking
 from lifelong.report.result import Result
 from lifelong.report.scenarios.tables import REGRETS
 from lifelong.report.sweeps.values import Sweep, split_key
@@ -43,8 +43,7 @@ def sweep_table(result: Result) -> Table:
         rows.append([*_cells(point), *cells])
     entries = [Column(name, sweep.result.label(name), interval=True) for name in sweep.names]
     note = (
-        f"{meaning(sweep)} {about_seeds(sweep)} Bold marks the best {'row' if lone else 'in a row'}"
-        ", and those that cannot be told apart from it."
+        f"{meaning(sweep)} {about_seeds(sweep)} {'' if lone else 'Each row stands alone. '}{BOLD}"
     )
     title = f"{capitalised(sweep.measure)} at each point"
     return Table([*_columns(sweep), *entries], rows, title, note)
@@ -106,7 +105,7 @@ def meaning(sweep: Sweep) -> str:
     if column := REGRETS.get(sweep.quantity):
         return f"{column}: {column.meaning}"
     better = "More" if sweep.sign < 0 else "Less"
-    return f"Each task's test rows are scored just after it is learned. {better} is better."
+    return f"{sweep.meaning} {better} is better."
 
 
 def about_seeds(sweep: Sweep) -> str:
@@ -115,7 +114,7 @@ def about_seeds(sweep: Sweep) -> str:
         return words.about_seeds(sweep.result, sweep.same_split)
     if not np.ptp(sweep.values, axis=-1).any():
         return "Every seed gives the same values, so nothing says what other data would give."
-    few = " They are too few to show small differences; add more." if seeds < FEW_SEEDS else ""
+    few = " They are too few to show small differences." if seeds < FEW_SEEDS else ""
     return words.about_seeds(sweep.result) + few
 
 

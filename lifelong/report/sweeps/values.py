@@ -10,12 +10,12 @@ from lifelong.arrays import Floats
 from lifelong.evaluation.scores import METRICS
 from lifelong.report.intervals import Estimate, estimate
 from lifelong.report.result import Result
-from lifelong.report.scenarios.tables import REGRETS
+from lifelong.report.sweeps.quantities import QUANTITIES
 from lifelong.report.words import capitalised
 
 SETTING_WORDS = {
     "tasks": "number of tasks",
-    "samples": "rows per task",
+    "samples": "number of rows per task",
     "dimension": "number of features",
     "agents": "number of agents",
     "train_fraction": "share of rows that train",
@@ -31,13 +31,13 @@ class Sweep:
         self.quantity: str = result.settings["quantity"]
         self.values: Floats = result[self.quantity]
         self.entry = "method" if "method" in result else "algorithm"
+        quantity = (QUANTITIES["scenario"] | QUANTITIES["study"])[self.quantity]
         metric = METRICS.get(result.attributes.get("metric", ""))
-        self.sign = -1 if metric and metric.higher_is_better else 1
-        self.measure = (
-            f"{metric.label} when learned"
-            if metric
-            else f"final {REGRETS[self.quantity].heading.lower()}"
-        )
+        self.measure = quantity.words.format(metric=metric and metric.label)
+        self.meaning, more_is_better = quantity.meaning, quantity.more_is_better
+        if more_is_better is None and metric:
+            more_is_better = metric.higher_is_better
+        self.sign = -1 if more_is_better else 1
         self.same_split = bool(result.attributes.get("same_split"))
 
     def independent(self, values: Floats) -> Floats:
@@ -60,7 +60,8 @@ class Sweep:
     def _in_words(self, key: str) -> str:
         section, owner, path = split_key(key)
         setting = " ".join(part for part in path if not part.isdecimal())
-        words = SETTING_WORDS.get(setting, setting.replace("_", " ")) or "settings"
+        words = SETTING_WORDS.get(setting.rpartition(" ")[2], setting.replace("_", " "))
+        words = words or "settings"
         return f"{words} of {self.result.label(owner)}" if section == "algorithms" else words
 
 
