@@ -9,6 +9,7 @@ from lifelong.config.component import Component
 from lifelong.config.kinds import Role, resolve, under
 from lifelong.config.sections import unknown
 from lifelong.errors import LifelongError
+from lifelong.likelihoods import USUAL
 from lifelong.tasks import intents, published, synthetic, table
 
 DATASET = Role(
@@ -41,6 +42,12 @@ class Dataset:
     def classifies(self) -> bool:
         """Whether it is known to have two classes. For a table, only reading it would tell."""
         return getattr(self.source, "classification", False)
+
+    @property
+    def likelihood(self) -> str | None:
+        """None if only reading the data tells whether it has numbers or two classes."""
+        implied = USUAL[self.classifies] if self.is_described else None
+        return getattr(self.source, "likelihood", None) or implied
 
 
 def resolve_source(

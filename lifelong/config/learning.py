@@ -17,6 +17,7 @@ from lifelong.parameters import by_module
 from lifelong.tasks.limits import MAX_LOSSES
 from lifelong.within import learned, representations, text, unit_vectors
 from lifelong.within.family import Family
+from lifelong.within.losses import Loss, loss_for
 
 REPRESENTATIONS = Role(
     {
@@ -58,7 +59,8 @@ class Learning:
 
     representations: list[Component]
     learner: Component
-    loss: str | None
+    loss: Loss | None
+    expected_loss: Loss
     encoders: dict[str, Component]
 
     def shapes(self, n_features: int) -> list[tuple[int, int]]:
@@ -71,17 +73,24 @@ class Learning:
 
 
 def resolve_learning(
-    section: LearningKeys, data: Dataset, loss: str | None, key: str, folder: Path
+    section: LearningKeys, data: Dataset, loss: Any, key: str, folder: Path
 ) -> Learning:
     where = f"{key}.representations"
     entries = section.representations or [{"kind": "hashed_text" if has_text(data) else "drop_one"}]
     families = [_resolve_family(entry, data, where, folder) for entry in entries]
-    learner = _resolve_learner(section.learner, data, loss, f"{key}.learner", folder)
+    try:
+        expected_loss = loss_for(data.likelihood, loss) if data.likelihood else loss or "square"
+    except LifelongError as error:
+        raise LifelongError(f"{key}: {error}") from None
+    learner = resolve(LEARNER, section.learner, "ogd", f"{key}.learner", folder)
+    if learner.is_built_in:
+        with under(f"{key}.learner"):
+            learner.factory(1, 1, loss=expected_loss, **learner.arguments)
     if any(issubclass(_family(family), unit_vectors.UnitVectors) for family in families):
         learner = _without_default_radius(learner, section.learner)
     models = [f.parameters["model"] for f in families if f.factory is text.Encoded]
     encoders = {model: resolve_encoder(model, where, folder) for model in models}
-    learning, size = Learning(families, learner, loss, encoders), data.source.size()
+    learning, size = Learning(families, learner, loss, expected_loss, encoders), data.source.size()
     if data.is_described and size.tasks * learning.count(size.features) > MAX_LOSSES:
         raise LifelongError(f"{where}: tasks x representations may be at most {MAX_LOSSES:,}")
     return learning
@@ -93,17 +102,6 @@ def _resolve_family(entry: dict[str, Any], data: Dataset, key: str, folder: Path
     with under(key):
         _family(component).check_input(component.kind, data.source.size().features, has_text(data))
     return component
-
-
-def _resolve_learner(
-    entry: dict[str, Any], data: Dataset, loss: str | None, key: str, folder: Path
-) -> Component:
-    learner = resolve(LEARNER, entry, "ogd", key, folder)
-    if learner.is_built_in:
-        expected_loss = loss or ("logistic" if data.classifies else "square")
-        with under(key):
-            learner.factory(1, 1, loss=expected_loss, **learner.arguments)
-    return learner
 
 
 def _without_default_radius(learner: Component, entry: dict[str, Any]) -> Component:

@@ -9,6 +9,7 @@ import numpy as np
 from annotated_types import Interval
 
 from lifelong.arrays import Floats
+from lifelong.likelihoods import USUAL
 from lifelong.parameters import Count, NonNegative, ParameterError
 from lifelong.seeding import generator
 from lifelong.tasks.limits import MAX_FEATURES, MAX_TASK_VALUES, MAX_TASKS
@@ -68,7 +69,7 @@ class Synthetic(ABC):
             sizes=sizes,
             feature_names=[f"x{j + 1}" for j in range(self.dimension)],
             read=read,
-            classification=self.classification,
+            likelihood=USUAL[self.classification],
             single_precision=True,
         )
 

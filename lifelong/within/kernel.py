@@ -37,11 +37,11 @@ def descend(
     adapts: bool,
     radius: float,
     loss: Loss,
-    classification: bool,
+    has_classes: bool,
 ) -> Floats:
     """The mean loss and the error rate, as an array (task, mask, 2).
 
-    `steps` has a step for each task. Errors are counted only in a `classification`.
+    `steps` has a step for each task. Errors are counted only if the target `has_classes`.
     """
     n_masks, d = masks.shape
     features = np.ascontiguousarray(tasks.features)
@@ -55,7 +55,7 @@ def descend(
         _descend_group(
             features, tasks.targets, tasks.bounds[group], sizes, kept, widths,
             lanes.zeros(n_masks, d), state, lanes.zeros(RING, d + 2), adapts, float(radius),
-            get_args(Loss).index(loss), classification, class_threshold(loss),
+            get_args(Loss).index(loss), has_classes, class_threshold(loss),
         )  # fmt: skip
         totals = state[:, [LOSSES, ERRORS], : len(group)]
         scores[group] = np.moveaxis(totals / sizes, -1, 0)
@@ -109,7 +109,7 @@ def _compile(lanes_source: bytes) -> Callable[..., None]:
     def descend_group(
         x: Floats, y: Floats, starts: Ints, sizes: Ints, kept: Ints, widths: Ints,
         theta: Floats, state: Floats, rows: Floats,
-        adapts: bool, radius: float, loss: int, classification: bool, threshold: float,
+        adapts: bool, radius: float, loss: int, has_classes: bool, threshold: float,
     ) -> None:  # fmt: skip
         _ = lanes_source
         n_masks, d = kept.shape
@@ -146,7 +146,7 @@ def _compile(lanes_source: bytes) -> Callable[..., None]:
                 store(state, k, MOVE, step * slope)
                 store(state, k, SHRINK, shrink)
                 store(state, k, LOSSES, load(state, k, LOSSES) + value * is_row)
-                if classification:
+                if has_classes:
                     margin = dot * shrink - spread(threshold)
                     label = if_less(margin, zero, zero, if_less(zero, margin, one, spread(0.5)))
                     error = magnitude(label - target)

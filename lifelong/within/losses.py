@@ -5,15 +5,29 @@ from typing import Any, Literal
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.logistic import logistic_loss, sigmoid
+from lifelong.errors import LifelongError
+from lifelong.likelihoods import USUAL, named
 
 Loss = Literal["square", "absolute", "logistic"]
+BERNOULLI = named("bernoulli")
+
+
+def loss_for(likelihood: str, asked: Loss | None) -> Loss:
+    """The loss under which a scenario learns such targets."""
+    if likelihood not in USUAL:
+        raise LifelongError(
+            f"A scenario learns numbers or two classes, and the dataset's likelihood is "
+            f"{likelihood}. Use a study, or a dataset with `likelihood: normal` and no exposure."
+        )
+    if asked == "logistic" and likelihood != BERNOULLI.name:
+        raise LifelongError("`loss: logistic` needs a target with exactly two values.")
+    return asked or ("logistic" if likelihood == BERNOULLI.name else "square")
 
 
 def loss_value(loss: Loss, prediction: Any, target: Any) -> Floats:
     """The loss, element by element."""
     if loss == "logistic":
-        return logistic_loss(prediction, target)
+        return BERNOULLI.loss(prediction, target)
     return np.square(prediction - target) if loss == "square" else np.abs(prediction - target)
 
 
@@ -34,5 +48,5 @@ def error_value(loss: Loss, prediction: Floats, label: Floats) -> Floats:
 def loss_slope(loss: Loss, prediction: Any, target: Any) -> Floats:
     """The loss's derivative in the prediction."""
     if loss == "logistic":
-        return sigmoid(prediction) - target
+        return BERNOULLI.gradient(prediction, target)
     return 2 * (prediction - target) if loss == "square" else np.sign(prediction - target)

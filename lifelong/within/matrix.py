@@ -49,7 +49,7 @@ def loss_matrix(
             _check_stable(scores[-1][..., 0], block.first, cost_of_zero, trainer)
     loss, error_rate, best_loss = np.moveaxis(np.concatenate(scores), -1, 0)
     radius = np.repeat([t.radius for t in trainers], [len(f.names()) for f in families])
-    return Scores(loss, best_loss, error_rate if trainer.classification else None, radius)
+    return Scores(loss, best_loss, error_rate if trainer.has_classes else None, radius)
 
 
 def _score_in_parts(

@@ -54,7 +54,7 @@ class OGD(Learner):
         renamed = {"_energy": "_squared_norms"}  # since the pickles of release 1
         vars(self).update({renamed.get(name, name): value for name, value in state.items()})
 
-    def _online_scores(self, tasks: Tasks, masks: Bools, classification: bool) -> Floats:
+    def _online_scores(self, tasks: Tasks, masks: Bools, has_classes: bool) -> Floats:
         """How fresh copies of this learner do on many tasks under many masks, by the kernel."""
         from lifelong.within.kernel import descend  # numba is slow to import
 
@@ -67,7 +67,7 @@ class OGD(Learner):
             adapts=self._adapts,
             radius=self.radius,
             loss=self.loss,
-            classification=classification,
+            has_classes=has_classes,
         )
 
     def _start(self) -> None:

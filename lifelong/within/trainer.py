@@ -24,7 +24,7 @@ class Trainer:
     parameters: Mapping[str, Any]
     loss: Loss
     seed: int
-    classification: bool = False
+    has_classes: bool = False  # whether errors of class are counted too
 
     @property
     def radius(self) -> float:
@@ -51,10 +51,10 @@ class Trainer:
         return OWN_SECONDS_PER_ROW
 
     def online_scores(self, tasks: Tasks, masks: Bools) -> Floats:
-        """The mean loss and, in a classification, the error rate, as an array (task, mask, 2)."""
+        """The mean loss and, for two classes, the error rate, as an array (task, mask, 2)."""
         if self.is_compiled:
             learner = self._fresh(tasks.first, *tasks.features.shape)
-            return learner._online_scores(tasks, masks, self.classification)
+            return learner._online_scores(tasks, masks, self.has_classes)
         return np.array(
             [
                 [self._learn_task(task, np.multiply(x, mask, dtype=float), y) for mask in masks]
@@ -73,7 +73,7 @@ class Trainer:
                 learner.update(row.copy(), float(y[i]))
         with np.errstate(over="ignore", invalid="ignore"):  # reported later, as divergence
             loss = loss_value(self.loss, predictions, y).mean()
-            errors = error_value(self.loss, predictions, y).mean() if self.classification else 0.0
+            errors = error_value(self.loss, predictions, y).mean() if self.has_classes else 0.0
         return float(loss), float(errors)
 
     def _defines(self, shortcut: str) -> bool:

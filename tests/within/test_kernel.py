@@ -71,7 +71,7 @@ def test_the_error_rate_counts_wrong_classes_and_half_of_each_tie(learner, loss,
         return errors / len(y)
 
     tasks = ragged(3, classification=True)
-    found = drop_one(tasks, Trainer(learner, {}, loss, 0, classification=True)).error_rate
+    found = drop_one(tasks, Trainer(learner, {}, loss, 0, has_classes=True)).error_rate
     np.testing.assert_allclose(found[:, 0], [error_rate(x, y) for x, y in tasks])
 
 

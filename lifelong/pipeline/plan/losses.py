@@ -46,8 +46,7 @@ def matrix_shape(data: Dataset, learning: Learning) -> tuple[int, int]:
 
 
 def _needs(data: Dataset, learning: Learning) -> Needs:
-    size, learner = data.source.size(), learning.learner
-    loss: Any = learning.loss or ("logistic" if data.classifies else "square")
+    size, learner, loss = data.source.size(), learning.learner, learning.expected_loss
     trainer = Trainer(learner.factory, learner.arguments, loss, seed=0)
     shapes, rows = learning.shapes(size.features), size.rows / size.tasks
     online = size.rows * sum(count * trainer.seconds_per_row(width) for count, width in shapes)

@@ -13,6 +13,7 @@ import lifelong.within.kernel  # noqa: F401 (so that numba starts once for all o
 from lifelong import netcdf
 from lifelong.config.component import Component
 from lifelong.errors import LifelongError, listed
+from lifelong.likelihoods import named
 from lifelong.parameters import build
 from lifelong.pipeline.provenance import Provenance
 from lifelong.progress import Progress
@@ -23,7 +24,7 @@ from lifelong.tasks.scaling import fit_scaling, scaled
 from lifelong.tasks.stream import Stream, Tasks
 from lifelong.text.stored import read_vectors
 from lifelong.within.family import Family
-from lifelong.within.losses import Loss
+from lifelong.within.losses import Loss, loss_for
 from lifelong.within.matrix import loss_matrix
 from lifelong.within.representations import Function
 from lifelong.within.text import Encoded, texts_by_task
@@ -50,8 +51,8 @@ def run(
         names = _names(families, representation_labels or [None] * len(families))
         if len(names) * len(stream.sizes) > MAX_LOSSES:
             raise LifelongError(f"tasks x representations may be at most {MAX_LOSSES:,}.")
-        loss = _loss(loss, stream)
-        trainer = Trainer(learner.factory, learner.arguments, loss, seed, stream.classification)
+        loss, has_classes = loss_for(stream.likelihood, loss), named(stream.likelihood).has_classes
+        trainer = Trainer(learner.factory, learner.arguments, loss, seed, has_classes)
         scores = loss_matrix(_blocks(stream, progress), families, trainer, threads)
     variables = {
         "task": ("task", np.arange(1, len(stream.sizes) + 1)),
@@ -68,12 +69,6 @@ def run(
     schema = stream.schema
     columns = {"task_column": schema.task_column, "target": schema.target} if schema else {}
     netcdf.write(output, variables, provenance.attributes(notes) | columns)
-
-
-def _loss(asked: Loss | None, stream: Stream) -> Loss:
-    if asked == "logistic" and not stream.classification:
-        raise LifelongError("`loss: logistic` needs a target with exactly two values.")
-    return asked or ("logistic" if stream.classification else "square")
 
 
 def _family(component: Component, stream: Stream, vectors: Mapping[str, Path], seed: int) -> Family:
