@@ -10,12 +10,13 @@ from lifelong.config.kinds import Role, resolve, under
 from lifelong.config.sections import unknown
 from lifelong.errors import LifelongError
 from lifelong.likelihoods import USUAL
-from lifelong.tasks import intents, published, synthetic, table
+from lifelong.tasks import intents, published, synthetic, table, two_level
 
 DATASET = Role(
     {
         "linear": synthetic.Linear,
         "planted": synthetic.Planted,
+        "two_level": two_level.TwoLevel,
         "table": table.Table,
         "computer_survey": published.ComputerSurvey,
         "london_schools": published.LondonSchools,
