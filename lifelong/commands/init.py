@@ -12,7 +12,8 @@ from lifelong.config.reading import PACKAGED_CONFIG
 from lifelong.errors import LifelongError
 from lifelong.tables.file import TableFile
 
-ONLY_FOR_GROUPS = ("task_column", "text_column", "bad_rows")
+FOR_GROUPS = ("task_column", "target", "time_column", "text_column", "bad_rows")
+FOR_FORECASTS = ("target", "time_column", "series_column", "cutoff_column")
 
 
 def add_to(commands: Any) -> None:
@@ -33,6 +34,8 @@ def add_to(commands: Any) -> None:
     init.add_argument(
         "--forecasts", action="store_true", help="the table holds experts' forecasts to combine"
     )
+    init.add_argument("--series-column", help="with --forecasts, the name of each row's series")
+    init.add_argument("--cutoff-column", help="with --forecasts, when each forecast was made")
     add_reading_flags(init)
     init.set_defaults(act=_init)
 
@@ -54,18 +57,19 @@ def _init(options: argparse.Namespace) -> None:
 
 
 def _propose(options: argparse.Namespace) -> str:
-    from lifelong.config import proposal  # pandas is slow to import
+    # pandas is slow to import
+    from lifelong.propose.forecasts import propose_forecasts
+    from lifelong.propose.study import propose_study
 
     if not options.table.is_file():
         raise LifelongError(f"There is no file {options.table}.")
     reading = reading_settings(options)
     file = TableFile(path=options.table, **reading)
     source = {"path": os.path.relpath(file.path.resolve(), options.to.parent.resolve()), **reading}
-    of_groups = {key: getattr(options, key) for key in ONLY_FOR_GROUPS}
-    if not options.forecasts:
-        return proposal.propose_study(
-            file, source, options.target, options.time_column, **of_groups
-        )
-    for key in filter(of_groups.get, of_groups):
-        raise LifelongError(f"--{key.replace('_', '-')} has no use with --forecasts.")
-    return proposal.propose_forecasts(file, source, options.target, options.time_column)
+    given = {key: value for key in FOR_GROUPS + FOR_FORECASTS if (value := getattr(options, key))}
+    taken = FOR_FORECASTS if options.forecasts else FOR_GROUPS
+    for key in given.keys() - taken:
+        word = "with" if options.forecasts else "without"
+        raise LifelongError(f"--{key.replace('_', '-')} has no use {word} --forecasts.")
+    propose = propose_forecasts if options.forecasts else propose_study
+    return propose(file, source, **{key: given.get(key) for key in taken})

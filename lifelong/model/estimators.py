@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -11,13 +12,22 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
+from sklearn.utils.validation import check_is_fitted, check_random_state
 
 from lifelong.arrays import Floats
+from lifelong.errors import LifelongError
 from lifelong.evaluation.recipe import Recipe
 from lifelong.model.file import load_model, save_model
-from lifelong.model.frames import as_sheet, class_labels, find_columns, numeric_targets
+from lifelong.model.fitted import FittedMethod
+from lifelong.model.frames import (
+    as_sheet,
+    class_labels,
+    has_names,
+    numeric_targets,
+    read_training_rows,
+    target_column,
+)
 from lifelong.model.kinds import Allowed, read_method
 from lifelong.model.table_model import EncodedRows, TableModel
 from lifelong.parameters import ParameterError
@@ -39,7 +49,7 @@ class _TransferEstimator(BaseEstimator):
         text_column: str | None = None,
         representation: str | Mapping[str, Any] = "hashed_text",
         bad_rows: Literal["error", "fill"] = "error",
-        random_state: int = 0,
+        random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.task_column = task_column
         self.method = method
@@ -53,27 +63,16 @@ class _TransferEstimator(BaseEstimator):
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Encode the rows, tune what `method` leaves open, and fit all tasks."""
-        if not isinstance(self.random_state, Integral) or self.random_state < 0:
-            problem = f"must be a whole number, at least 0; found {self.random_state!r}"
-            raise ParameterError("random_state", problem)
-        kind, factory, parameters = read_method(self.method)
-        sheet, classes = as_sheet(X), self._find_classes(y)
-        targets = numeric_targets(y, classes, len(sheet))
-        options = self.get_params(deep=False)
-        del options["method"], options["random_state"]
-        columns = find_columns(sheet, classes, **options)
-        recipe = Recipe(factory, parameters, seed=self.random_state)
-        self.model_ = TableModel.fit(kind, recipe, columns, sheet, targets)
-        self.notes_ = [*sheet.notes, *self.model_.fitted.recipe.notes]
-        return self
+        return self._fit(X, y, classes=None)
 
     def partial_fit(self, X: Any, y: ArrayLike) -> Self:
         """Learn further rows, of known tasks or new ones. The first call is `fit`; after it, the
         encoding, the scaling and the tuned values stay as they are."""
         if not hasattr(self, "model_"):
             return self.fit(X, y)
-        with _noted(X) as sheet:
-            self.model_.add_rows(sheet, numeric_targets(y, self.model_.columns.classes, len(sheet)))
+        with self._new_rows(X) as sheet:
+            column = target_column(y, len(sheet))
+            self.model_.add_rows(sheet, numeric_targets(column, self.model_.columns.classes))
         return self
 
     def coefficients(self) -> pd.DataFrame:
@@ -100,7 +99,7 @@ class _TransferEstimator(BaseEstimator):
 
     @property
     def n_features_in_(self) -> int:
-        return len(self.feature_names_in_)
+        return self._model.columns.width or len(self.feature_names_in_)
 
     @property
     def tuned_(self) -> dict[str, Any]:
@@ -112,12 +111,46 @@ class _TransferEstimator(BaseEstimator):
         check_is_fitted(self)
         return self.model_
 
-    def _encode(self, X: Any) -> EncodedRows:
-        with _noted(X) as sheet:
-            return self._model.encode(sheet)
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = tags.input_tags.categorical = True
+        tags.input_tags.allow_nan = self.bad_rows == "fill"
+        return tags
 
-    def _find_classes(self, y: ArrayLike) -> list[Any]:
-        return []
+    def _fit(self, X: Any, y: ArrayLike, classes: list[Any] | None) -> Self:
+        kind, factory, parameters = read_method(self.method)
+        recipe = Recipe(factory, parameters, seed=_seed(self.random_state))
+        sheet = as_sheet(X)
+        column = target_column(y, len(sheet))
+        classes = classes or (class_labels(column) if is_classifier(self) else [])
+        targets = numeric_targets(column, classes)
+        options = self.get_params(deep=False)
+        del options["method"], options["random_state"]
+        columns, task_names, data = read_training_rows(sheet, targets, classes, **options)
+        columns = columns if has_names(X) else replace(columns, width=len(sheet.names))
+        self.model_ = TableModel(kind, columns, task_names, FittedMethod.fit(data, recipe))
+        self.notes_ = [*sheet.notes, *self.model_.fitted.recipe.notes]
+        for note in sheet.notes:
+            if "is left out" in note:
+                warnings.warn(note, stacklevel=3)
+        return self
+
+    def _encode(self, X: Any) -> EncodedRows:
+        with self._new_rows(X) as sheet:
+            return self.model_.encode(sheet)
+
+    @contextmanager
+    def _new_rows(self, X: Any) -> Iterator[Sheet]:
+        """What reading the rows has to say, such as that a label is new, is a warning."""
+        width, sheet = self._model.columns.width, as_sheet(X)
+        if width and not has_names(X) and len(sheet.names) != width:
+            raise LifelongError(
+                f"X has {len(sheet.names)} features, but {type(self).__name__} is expecting "
+                f"{width} features as input."
+            )
+        yield sheet
+        for note in sheet.notes:
+            warnings.warn(note, stacklevel=5)
 
 
 class TransferRegressor(RegressorMixin, _TransferEstimator):
@@ -150,6 +183,15 @@ class TransferClassifier(ClassifierMixin, _TransferEstimator):
     def classes_(self) -> Any:
         return np.array(self._model.columns.classes)
 
+    def partial_fit(self, X: Any, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
+        """`classes` names both classes, since the first rows may show only one."""
+        labels = None if classes is None else class_labels(classes)
+        if not hasattr(self, "model_"):
+            return self._fit(X, y, labels)
+        if labels not in (None, known := self.model_.columns.classes):
+            raise LifelongError(f"`classes` is {labels}, but the model was fitted with {known}.")
+        return super().partial_fit(X, y)
+
     def predict(self, X: Any) -> Any:
         """The likelier class of each row."""
         return self._model.labels(self._model.predict(self._encode(X)))
@@ -163,9 +205,6 @@ class TransferClassifier(ClassifierMixin, _TransferEstimator):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
-
-    def _find_classes(self, y: ArrayLike) -> list[Any]:
-        return class_labels(y)
 
 
 def load(
@@ -190,10 +229,11 @@ def load(
     return estimator
 
 
-@contextmanager
-def _noted(X: Any) -> Iterator[Sheet]:
-    """The rows as a sheet. What reading them has to say, such as a new label, is a warning."""
-    sheet = as_sheet(X)
-    yield sheet
-    for note in sheet.notes:
-        warnings.warn(note, stacklevel=5)
+def _seed(random_state: Any) -> int:
+    """As in scikit-learn, None and a `RandomState` give another seed at each fit."""
+    if random_state is None or isinstance(random_state, np.random.RandomState):
+        return int(check_random_state(random_state).randint(2**31 - 1))
+    if not isinstance(random_state, Integral) or random_state < 0:
+        problem = f"must be None or a whole number, at least 0; found {random_state!r}"
+        raise ParameterError("random_state", problem)
+    return int(random_state)

@@ -6,34 +6,49 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.sparse import issparse
+from sklearn.utils.validation import check_array, column_or_1d
 
 from lifelong.arrays import Floats
 from lifelong.errors import LifelongError, listed
+from lifelong.evaluation.data import TaskData
+from lifelong.features.sheets import fit_encoder
 from lifelong.model.table_model import Columns
 from lifelong.parameters import ParameterError
-from lifelong.tables.columns import read_time
-from lifelong.tables.encoder import Encoder
+from lifelong.tables.feature_columns import read_features
 from lifelong.tables.sheet import Sheet
+from lifelong.tables.task_labels import match_tasks
+from lifelong.tables.times import read_time
+from lifelong.tasks.stream import Tasks
 from lifelong.text.kinds import KINDS, TextEncoder, text_encoder
+
+
+def has_names(X: Any) -> bool:
+    """Whether X is a data frame, a dict of columns or a list of records, and not an array."""
+    first = X[0] if isinstance(X, list) and X else X
+    return (isinstance(first, Mapping) and not issparse(X)) or hasattr(X, "columns")
 
 
 def as_sheet(X: Any) -> Sheet:
     """A data frame, or anything that makes one. An array's columns are named by position."""
-    problem = "X must be a table with a column for the task, even for one row: frame.iloc[[row]]"
     try:
+        if not has_names(X):
+            array = check_array(X, dtype=None, ensure_all_finite=False)
+            X = X if isinstance(X, list) else array  # a list keeps the type of each column
         frame = pd.DataFrame(X, copy=False)
     except ValueError as error:
-        raise LifelongError(f"{problem} ({error}).") from None
-    if getattr(X, "ndim", 2) != 2:
-        raise LifelongError(f"{problem}.")
-    sheet = Sheet.of(frame)
-    if not len(sheet):
+        problem = (
+            "X must be a table with a column for the task, even for one row: frame.iloc[[row]]"
+        )
+        raise LifelongError(f"{problem} ({error})") from None
+    if not len(frame):
         raise LifelongError("X has no rows.")
-    return sheet
+    return Sheet.of(frame)
 
 
-def find_columns(
+def read_training_rows(
     sheet: Sheet,
+    targets: Floats,
     classes: list[Any],
     *,
     task_column: str | int,
@@ -43,54 +58,68 @@ def find_columns(
     text_column: str | None,
     representation: str | Mapping[str, Any],
     bad_rows: str,
-) -> Columns:
-    """The columns that an estimator's arguments name, with an encoder fitted to them."""
+) -> tuple[Columns, list[str], TaskData]:
+    """The columns that an estimator's arguments name, the tasks' names, and the encoded rows."""
     if bad_rows not in ("error", "fill"):
         raise ParameterError("bad_rows", f"must be 'error' or 'fill', found {bad_rows!r}")
     task = sheet.find(str(task_column), "task_column")
     time = None if time_column is None else sheet.find(str(time_column), "time_column")
     text = None if text_column is None else sheet.find(str(text_column), "text_column")
-    names = sheet.names if features is None else _find_all(sheet, features, "features")
-    if time and time not in names and read_time(sheet, time).kind == "date":
-        names.append(time)  # a date gives a trend and seasons, as it does in a config
-    encoder = Encoder.fit(
-        sheet,
-        [name for name in names if name not in (task, text)],
-        categorical=_find_all(sheet, categorical, "categorical"),
-        fill=bad_rows == "fill",
-        time_column=time,
-    )
-    if not encoder.feature_names and text is None:
-        raise LifelongError(f"X has no feature column beside the task column {task!r}.")
-    return Columns(
+    chosen = None if features is None else _names(features)
+    times = read_time(sheet, time) if time else None
+    frame = read_features(sheet, chosen, _names(categorical), [task, text], times)
+    if frame.columns.empty and text is None:
+        problem = f"X has no feature column beside the task column {task!r}"
+        raise LifelongError(" ".join([f"{problem} (n_features={len(sheet.names)}).", *sheet.notes]))
+    columns = Columns(
         task=task,
-        encoder=encoder,
+        encoder=fit_encoder(sheet, frame, fill=bad_rows == "fill"),
         classes=classes,
         time=time,
         text=text,
         text_encoder=None if text is None else _text_encoder(representation),
     )
+    task_of_row, task_names = match_tasks(sheet, task, known=[])
+    x = columns.features(sheet, frame)
+    empty = TaskData(
+        tasks=Tasks(x[:0], targets[:0], np.zeros(0, dtype=np.int64)),
+        classification=bool(classes),
+        ordered=time is not None,
+        text_width=x.shape[1] - len(columns.encoder.feature_names),
+    )
+    return columns, task_names, empty.with_rows(x, targets, task_of_row, columns.times(sheet))
+
+
+def target_column(y: ArrayLike, n_rows: int) -> pd.Series:
+    if y is None:
+        raise LifelongError("The estimator requires y to be passed, but the target y is None.")
+    y = y if isinstance(y, pd.Series | pd.DataFrame | list) else np.asarray(y)
+    if np.ndim(y) not in (1, 2) or np.shape(y)[1:] not in ((), (1,)):
+        raise LifelongError(f"y must be one column, and its shape is {np.shape(y)}.")
+    column_or_1d(np.empty(np.shape(y)), warn=True)  # scikit-learn's warning of a column vector
+    if len(y) != n_rows:
+        raise LifelongError(f"X and y need the same number of rows; found {n_rows} and {len(y)}.")
+    column = pd.DataFrame(y).squeeze(axis="columns")
+    if (missing := column.isna()).any():
+        raise LifelongError(f"y, row {missing.idxmax()}: the target is missing. Drop such rows.")
+    return column
 
 
 def class_labels(y: ArrayLike) -> list[Any]:
     """The two labels in `y`, sorted."""
-    labels = _column(y).drop_duplicates().tolist()
+    labels = pd.Series(y).drop_duplicates().tolist()
     if len(labels) != 2:
         raise LifelongError(
-            f"lifelong predicts a number or one of two classes, and y has {len(labels)}: "
+            "Only binary classification is supported. lifelong predicts a number or one of two "
+            f"classes, and y has {len(labels)} class(es): "
             f"{listed(map(repr, labels), most=6)}. With more than two, fit one class against the "
-            "rest; for a number, use TransferRegressor."
+            "rest; for a continuous number, use TransferRegressor."
         )
     return sorted(labels)
 
 
-def numeric_targets(y: ArrayLike, classes: list[Any], n_rows: int) -> Floats:
-    """`y` as numbers. If there are `classes`, those are 0 and 1."""
-    column = _column(y)
-    if len(column) != n_rows:
-        raise LifelongError(
-            f"X and y need the same number of rows; found {n_rows} and {len(column)}."
-        )
+def numeric_targets(column: pd.Series, classes: list[Any]) -> Floats:
+    """The targets as numbers. If there are `classes`, those are 0 and 1."""
     if classes:
         values = column.astype(object).map({classes[0]: 0, classes[1]: 1}).to_numpy(float)
     else:
@@ -105,17 +134,8 @@ def numeric_targets(y: ArrayLike, classes: list[Any], n_rows: int) -> Floats:
     return values
 
 
-def _column(y: ArrayLike) -> pd.Series:
-    if np.ndim(y) not in (1, 2) or np.shape(y)[1:] not in ((), (1,)):
-        raise LifelongError(f"y must be one column, and its shape is {np.shape(y)}.")
-    column = pd.DataFrame(y).squeeze(axis="columns") if np.size(y) else pd.Series([])
-    if (missing := column.isna()).any():
-        raise LifelongError(f"y, row {missing.idxmax()}: the target is missing. Drop such rows.")
-    return column
-
-
-def _find_all(sheet: Sheet, names: Sequence[str], key: str) -> list[str]:
-    return [sheet.find(str(name), key) for name in ([names] if isinstance(names, str) else names)]
+def _names(names: Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else [str(name) for name in names]
 
 
 def _text_encoder(representation: str | Mapping[str, Any]) -> TextEncoder:

@@ -1,28 +1,28 @@
 """A fitted method with its encoders, which reads a table's raw rows by column name."""
 
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lifelong.arrays import Bools, Floats, Ints
-from lifelong.evaluation.data import TaskData, check_study_size
-from lifelong.evaluation.recipe import Recipe
+from lifelong.evaluation.data import check_study_size
+from lifelong.features.encoder import Encoder
+from lifelong.features.sheets import as_in_training, read_new_features
 from lifelong.model.coefficients import coefficients_of
 from lifelong.model.fitted import FittedMethod
-from lifelong.tables.columns import read_time
-from lifelong.tables.encoder import Encoder
-from lifelong.tables.sheet import Sheet
-from lifelong.tables.task_labels import match_tasks, read_tasks
-from lifelong.tasks.stream import Tasks
+from lifelong.tables.sheet import Sheet, quoted
+from lifelong.tables.task_labels import match_tasks
+from lifelong.tables.times import read_time
 from lifelong.text.kinds import TextEncoder
 
 
 @dataclass(frozen=True, kw_only=True)
 class Columns:
     """Which columns a model reads, and how they become numbers. `classes` has the labels of the
-    classes 0 and 1, and is empty for a regression."""
+    classes 0 and 1, and is empty for a regression. `width` counts the columns of a training array,
+    which has no names to check."""
 
     task: str
     encoder: Encoder
@@ -30,17 +30,24 @@ class Columns:
     time: str | None = None
     text: str | None = None
     text_encoder: TextEncoder | None = None
+    width: int | None = None
 
-    def features(self, sheet: Sheet) -> Floats:
-        """Unscaled features, followed by the vector of each row's text."""
-        features = self.encoder.transform(sheet)
+    def features(self, sheet: Sheet, frame: pd.DataFrame | None = None) -> Floats:
+        """Unscaled features, followed by the vector of each row's text.
+
+        `frame` has the sheet's feature columns, if they have been read already.
+        """
+        if frame is None:
+            frame = read_new_features(sheet, self.encoder, self.time)
+        features = self.encoder.transform(frame)
         if self.text is None or self.text_encoder is None:
             return features
         column = sheet.find(self.text, "text_column")
         text_of_row, texts = sheet.distinct(column)
-        if not self.encoder.fill and (empty := (texts == "").to_numpy()[text_of_row]).any():
-            problem = "is no text. Mend the row, or fit the model with `bad_rows: fill`."
-            raise sheet.error(empty.argmax(), column, problem)
+        texts = texts.str.strip()
+        if not self.encoder.fill:
+            remedy = "Mend them, or fit the model with `bad_rows: fill`."
+            sheet.refuse((texts == "").to_numpy()[text_of_row], column, "is no text", remedy)
         vectors = self.text_encoder.encode(list(texts))
         check_study_size(len(features), features.shape[1] + vectors.shape[1])
         return np.hstack([features, vectors[text_of_row]])
@@ -63,10 +70,11 @@ class Columns:
         if self.time is None:
             return None
         column = sheet.find(self.time, "time_column")
-        times = read_time(replace(sheet, usual=replace(self.encoder.spelling)), column).values
-        if (missing := np.isnan(times)).any():
-            raise sheet.error(missing.argmax(), column, "is not a time. Mend or drop the row.")
-        return times
+        kinds = {encoding.name: encoding.kind for encoding in self.encoder.encodings}
+        kind = kinds.get(self.time, "number")
+        order = read_time(sheet, column, None if kind == "label" else kind == "date").order
+        sheet.refuse(np.isnan(order), column, "is not a time")
+        return order
 
 
 class EncodedRows(NamedTuple):
@@ -84,17 +92,16 @@ class TableModel:
     task_names: list[str]
     fitted: FittedMethod
 
-    @classmethod
-    def fit(
-        cls, kind: str, recipe: Recipe, columns: Columns, sheet: Sheet, targets: Floats
-    ) -> Self:
-        tasks, names = read_tasks(sheet, columns.task)
-        data = _grouped(columns, sheet, targets, tasks)
-        return cls(kind, columns, list(names), FittedMethod.fit(data, recipe))
-
     def encode(self, sheet: Sheet) -> EncodedRows:
-        tasks, _ = match_tasks(sheet, self.columns.task, self.task_names)
-        return EncodedRows(self.columns.features(sheet), tasks, tasks < len(self.task_names))
+        sheet = as_in_training(sheet, self.columns.encoder)
+        tasks, names = match_tasks(sheet, self.columns.task, self.task_names)
+        is_known = tasks < len(self.task_names)
+        if new := names[len(self.task_names) :]:
+            sheet.notes.append(
+                f"{(~is_known).sum():,} of {len(sheet):,} row(s) are of tasks that the model has "
+                f"not seen: {quoted(new)}. They get the prediction for a typical task."
+            )
+        return EncodedRows(self.columns.features(sheet), tasks, is_known)
 
     def predict(self, rows: EncodedRows) -> Floats:
         """The predicted target, or the probability of the second class."""
@@ -108,6 +115,7 @@ class TableModel:
         return np.array(self.columns.classes)[(probabilities > 0.5).astype(int)]
 
     def add_rows(self, sheet: Sheet, targets: Floats) -> None:
+        sheet = as_in_training(sheet, self.columns.encoder)
         tasks, names = match_tasks(sheet, self.columns.task, self.task_names)
         features, times = self.columns.features(sheet), self.columns.times(sheet)
         self.fitted.add_rows(self.fitted.data.with_rows(features, targets, tasks, times))
@@ -117,14 +125,3 @@ class TableModel:
         encoder = self.columns.encoder
         found = coefficients_of(self.fitted, encoder.feature_names, encoder.label_groups)
         return found.to_frame(self.task_names)
-
-
-def _grouped(columns: Columns, sheet: Sheet, targets: Floats, tasks: Ints) -> TaskData:
-    features = columns.features(sheet)
-    empty = TaskData(
-        tasks=Tasks(features[:0], targets[:0], np.zeros(0, dtype=np.int64)),
-        classification=bool(columns.classes),
-        ordered=columns.time is not None,
-        text_width=features.shape[1] - len(columns.encoder.feature_names),
-    )
-    return empty.with_rows(features, targets, tasks, columns.times(sheet))

@@ -12,7 +12,6 @@ import pandas as pd
 
 from lifelong.arrays import Floats
 from lifelong.errors import LifelongError
-from lifelong.tables.columns import Column
 from lifelong.tables.identifiers import are_whole
 from lifelong.tables.numbers import SAMPLE
 from lifelong.tables.sheet import Sheet
@@ -21,17 +20,17 @@ FEWEST_FOR_PATTERN = 3  # values; any two numbers rise or fall
 FEWEST_FOR_EVIDENCE = 5  # rows; fewer losses are often all different, or in order, by chance
 
 
-def counters_among_forecasts(columns: Sequence[Column], observed: Floats) -> list[Column]:
+def counters_among_forecasts(columns: Sequence[pd.Series], observed: Floats) -> list[pd.Series]:
     """A forecast of a trend counts too, but it lies among the observations."""
     return [c for c in columns if _has_pattern(c.values) and not overlap(c.values, observed)]
 
 
-def counters_among_losses(sheet: Sheet, columns: Sequence[Column]) -> list[Column]:
+def counters_among_losses(sheet: Sheet, columns: Sequence[pd.Series]) -> list[pd.Series]:
     plain = {column.name: column.values for column in columns if not _has_pattern(column.values)}
-    counters: list[Column] = []
+    counters: list[pd.Series] = []
     for place, column in enumerate(columns):
         is_first = place == len(counters)
-        if column.missing.any() or (column.name in plain and not is_first):
+        if column.isna().any() or (column.name in plain and not is_first):
             continue
         losses = [values for name, values in plain.items() if name != column.name]
         if not losses:  # as in a made-up matrix, where every column has a pattern

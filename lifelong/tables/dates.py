@@ -1,4 +1,4 @@
-"""Cells as dates, counted in days since 1970."""
+"""Cells as dates."""
 
 from contextlib import suppress
 
@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute
 
 from lifelong.arrays import Bools, Floats
+from lifelong.tables.kinds import EPOCH, as_dates, kind_of
 from lifelong.tables.sheet import Sheet
 
-EPOCH = pd.Timestamp("1970-01-01", tz="UTC")
 DAYS_IN_YEAR = 365.2425
 SERIAL_OF_1970 = 25_569  # spreadsheets count days from the end of 1899
 
@@ -45,44 +45,45 @@ REWRITES = {
 
 
 def looks_like_date(spellings: pd.Series) -> pd.Series:
-    return spellings.str.lower().str.fullmatch(DATE)
+    return spellings.str.strip().str.lower().str.fullmatch(DATE)
 
 
-def read_dates(sheet: Sheet, column: str) -> Floats:
-    """The column's dates, with NaN for each cell that is not one. A period gives its first day."""
+def read_dates(sheet: Sheet, column: str) -> pd.Series:
+    """The column's dates, with NaT for each cell that is not one. A period gives its first day."""
     cells = sheet.cells[column]
-    if pd.api.types.is_datetime64_any_dtype(cells.dtype):
-        return _days(pd.to_datetime(cells, utc=True))
+    if kind_of(cells) == "date":
+        return as_dates(cells)
     codes, spellings = sheet.distinct(column)
     with suppress(pa.ArrowInvalid):  # ISO dates, which are the most common, take one fast step
         times = pa.array(spellings.mask(spellings == "")).cast(pa.timestamp("us", None))
-        return _days(times.to_pandas().dt.tz_localize("UTC"))[codes]
+        return times.to_pandas().take(codes)
 
-    text = spellings.str.lower().where(looks_like_date(spellings), "")
+    text = spellings.str.strip().str.lower().where(looks_like_date(spellings), "")
     for pattern, replacement in REWRITES.items():
         text = _rewritten(text, pattern, replacement)
     year_first = r"\3-\2-\1" if _day_is_first(sheet, column, text) else r"\3-\1-\2"
     text = _rewritten(text, rf"^{BEFORE_YEAR}({YEAR})", year_first).str.upper()
-    days = np.full(len(text), np.nan)
+    dates = np.full(len(text), "NaT", dtype=EPOCH.dtype)
     in_figures = text.str.fullmatch(r"[-\d./: ]*").to_numpy()
     for layout in ("ISO8601", "%G-W%V-%u", "%Y-%m-%d %I:%M:%S %p", "%Y-%m-%d %I:%M %p", "mixed"):
         # The last is slow, and would make a date of 2024-13-01 by swapping its day and month.
-        left = np.isnan(days) & ~(in_figures & (layout == "mixed"))
-        days[left] = _days(pd.to_datetime(text[left], format=layout, errors="coerce", utc=True))
-    return days[codes]
+        left = np.isnat(dates) & ~(in_figures & (layout == "mixed"))
+        dates[left] = _parsed(text[left], layout)
+    return pd.Series(dates[codes])
 
 
-def dates_from_numbers(numbers: Floats) -> Floats:
+def dates_from_numbers(numbers: Floats) -> pd.Series:
     """The dates that numbers such as 20240131, 202401, 2024.5 and Excel's 45322 stand for."""
     distinct, codes = np.unique(numbers, return_inverse=True)
     is_year = (distinct >= 1800) & (distinct < 2200)
     days = np.where(is_year, (distinct - 1970) * DAYS_IN_YEAR, np.nan)
     days = np.where(are_serials(distinct), distinct - SERIAL_OF_1970, days)
+    dates = EPOCH + (days * 86_400e6).round().astype("timedelta64[us]")
     for layout, per_year in {"%Y%m%d": 10_000, "%Y%m": 100}.items():
         fits = (distinct >= 1800 * per_year) & (distinct < 2200 * per_year) & (distinct % 1 == 0)
         text = pd.Series(distinct[fits].astype(int)).astype(str)
-        days[fits] = _days(pd.to_datetime(text, format=layout, errors="coerce", utc=True))
-    return days[codes]
+        dates[fits] = _parsed(text, layout)
+    return pd.Series(dates[codes])
 
 
 def are_serials(numbers: Floats) -> Bools:
@@ -90,18 +91,8 @@ def are_serials(numbers: Floats) -> Bools:
     return (numbers >= SERIAL_OF_1970) & (numbers < 60_000)
 
 
-def date_text(days: float) -> str:
-    """The day in ISO form.
-
-    >>> date_text(31.0)
-    '1970-02-01'
-    """
-    return str(np.datetime64(int(np.floor(days)), "D"))
-
-
-def _days(times: pd.Series) -> Floats:
-    since = times.dt.as_unit("us") - EPOCH.as_unit("us")
-    return (since / pd.Timedelta(days=1)).to_numpy(dtype=float, na_value=np.nan)
+def _parsed(text: pd.Series, layout: str) -> pd.Series:
+    return as_dates(pd.to_datetime(text, format=layout, errors="coerce", utc=True))
 
 
 def _rewritten(text: pd.Series, pattern: str, replacement: str) -> pd.Series:
@@ -127,7 +118,7 @@ def _day_is_first(sheet: Sheet, column: str, text: pd.Series) -> bool:
     elif sheet.usual.day_first is None and (doubtful := first != second).any():
         problem = (
             "may have its day or its month first, and no other date there shows which. "
-            "Set `day_first` to true or false."
+            + sheet.advice("`day_first` to true or false")
         )
         raise _error(sheet, column, text.index[doubtful.argmax()], problem)
     return bool(sheet.usual.day_first)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from lifelong.arrays import Floats
 from lifelong.errors import LifelongError
-from lifelong.tables.columns import Column, read_as, read_column, refuse_amounts, refuse_slips
+from lifelong.tables.columns import read_as, read_column, refuse_amounts, refuse_slips
 from lifelong.tables.counters import (
     counters_among_forecasts,
     counters_among_losses,
@@ -16,6 +16,7 @@ from lifelong.tables.counters import (
     repeats_evenly,
 )
 from lifelong.tables.identifiers import INDEX_NAME, are_whole, names_rows
+from lifelong.tables.kinds import kind_of
 from lifelong.tables.margins import is_margin_column
 from lifelong.tables.numbers import SAMPLE
 from lifelong.tables.sheet import Sheet, quoted
@@ -29,7 +30,7 @@ MEANT_AS_NUMBER = re.compile(r"[-+]?(\d+|\d*[.,]\d+ ?[^\d.,].*|(?i:inf(inity)?))
 MOST_MARGINS = 2  # columns side by side, such as a total and a mean
 
 
-def listed_experts(sheet: Sheet, names: Sequence[str], columns: Sequence[str]) -> list[Column]:
+def listed_experts(sheet: Sheet, names: Sequence[str], columns: Sequence[str]) -> list[pd.Series]:
     """The `columns` that the user lists, out of those with these `names`."""
     chosen = [sheet.find(name, "columns") for name in columns]
     if not chosen or len(set(chosen) & set(names)) < len(chosen):
@@ -43,7 +44,7 @@ def listed_experts(sheet: Sheet, names: Sequence[str], columns: Sequence[str]) -
 
 def find_experts(
     sheet: Sheet, names: Sequence[str], observed: Floats | None = None
-) -> list[Column]:
+) -> list[pd.Series]:
     """The columns of numbers, less any that label the rows or sum up the others.
 
     In a table of forecasts, a column that lies among the `observed` values is always an expert.
@@ -52,11 +53,11 @@ def find_experts(
     for name in names:
         if sheet.is_nested(name):
             sheet.notes.append(f"The column {name!r} holds lists or records, and is left out.")
-        elif (column := read_column(sheet, name)).missing.all():
+        elif (column := read_column(sheet, name)).isna().all():
             sheet.notes.append(f"The column {name!r} is empty, and is left out.")
         elif _is_mistyped_numbers(column):
             numeric.append(read_as(sheet, name, "number"))
-        elif column.kind != "number" or (_is_named_label(column) and len(names) > 1):
+        elif kind_of(column) != "number" or (_is_named_label(column) and len(names) > 1):
             refuse_amounts(sheet, column)
             labels.append(column)
         else:
@@ -69,7 +70,7 @@ def find_experts(
     for column in labels + counters:
         sheet.notes.append(
             f"The column {quoted([column.name])} labels the rows, and is left out."
-            + " To use it, list the experts under `columns`." * (column.kind == "number")
+            + " To use it, list the experts under `columns`." * (kind_of(column) == "number")
         )
     left_out = {column.name for column in counters}
     experts = [column for column in numeric if column.name not in left_out]
@@ -78,32 +79,32 @@ def find_experts(
     return _without_margins(sheet, experts, observed)
 
 
-def expert_matrix(sheet: Sheet, experts: Sequence[Column], if_absent: str | None) -> Floats:
+def expert_matrix(sheet: Sheet, experts: Sequence[pd.Series], if_absent: str | None) -> Floats:
     """The values as (row, expert), in which NaN is an absent expert.
 
     `if_absent` is the advice with which a missing value is refused, or None to allow it.
     """
     for column in experts:
         refuse_slips(sheet, column)
-        if if_absent and column.missing.any():
-            raise sheet.error(column.missing.argmax(), column.name, f"is not a number. {if_absent}")
+        if if_absent and column.isna().any():
+            raise sheet.error(column.isna().argmax(), column.name, f"is not a number. {if_absent}")
     matrix = np.column_stack([column.values for column in experts])
     if (empty := np.isnan(matrix).all(axis=1)).any():
         problem = "is not a number, and no other expert has one there. Mend the row, or remove it."
         raise sheet.error(empty.argmax(), experts[0].name, problem)
     sheet.notes.append(f"The experts are the columns {quoted(c.name for c in experts)}.")
-    if absent := [f"{c.name!r} in {c.missing.sum():,}" for c in experts if c.missing.any()]:
+    if absent := [f"{c.name!r} in {c.isna().sum():,}" for c in experts if c.isna().any()]:
         sheet.notes.append(f"Experts are absent in some rows: {', '.join(absent)}.")
     return matrix
 
 
-def _is_mistyped_numbers(column: Column) -> bool:
+def _is_mistyped_numbers(column: pd.Series) -> bool:
     """Whether the labels are mostly figures, as 0/1 losses with a slip or "0.5 ± 0.1" are."""
-    labels = column.labels[:SAMPLE]
+    labels = column.cat.categories[:SAMPLE] if kind_of(column) == "label" else []
     return 2 * sum(bool(MEANT_AS_NUMBER.fullmatch(label)) for label in labels) > len(labels)
 
 
-def _is_named_label(column: Column) -> bool:
+def _is_named_label(column: pd.Series) -> bool:
     """An expert may be called "week" too, but its losses are neither whole nor in order."""
     if not names_rows(column.name):
         return False
@@ -113,17 +114,21 @@ def _is_named_label(column: Column) -> bool:
     )
 
 
-def _refuse_long_form(sheet: Sheet, labels: list[Column], numeric: list[Column]) -> None:
+def _refuse_long_form(sheet: Sheet, labels: list[pd.Series], numeric: list[pd.Series]) -> None:
     for column in labels:
-        repeats = 1 < len(pd.unique(column.values)) <= len(sheet) / 2
+        repeats = 1 < column.nunique() <= len(sheet) / 2
         if repeats and NAMES_EXPERTS.fullmatch(folded(column.name)):
             raise _long_form(sheet, column)
-    repeated = [column for column in labels if 1 < len(column.labels) <= len(sheet) / 2]
+    repeated = [
+        column
+        for column in labels
+        if kind_of(column) == "label" and 1 < column.nunique() <= len(sheet) / 2
+    ]
     if repeated and sum(not repeats_evenly(column.values) for column in numeric) == 1:
-        raise _long_form(sheet, min(repeated, key=lambda column: len(column.labels)))
+        raise _long_form(sheet, min(repeated, key=pd.Series.nunique))
 
 
-def _long_form(sheet: Sheet, column: Column) -> LifelongError:
+def _long_form(sheet: Sheet, column: pd.Series) -> LifelongError:
     return LifelongError(
         f"{sheet.source} seems to be in long form, with the experts' names down the column "
         f"{column.name!r}. Pivot it to wide form, with a column for each expert. If it is wide "
@@ -131,7 +136,9 @@ def _long_form(sheet: Sheet, column: Column) -> LifelongError:
     )
 
 
-def _without_margins(sheet: Sheet, experts: list[Column], observed: Floats | None) -> list[Column]:
+def _without_margins(
+    sheet: Sheet, experts: list[pd.Series], observed: Floats | None
+) -> list[pd.Series]:
     """A mean of forecasts is itself a forecast, but a sum or a mean of losses is no one's loss."""
     counts = range(min(MOST_MARGINS, len(experts) - 2), 0, -1)
     at_right = [(experts[-count:], experts[:-count]) for count in counts]

@@ -23,8 +23,9 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from lifelong.errors import LifelongError
 from lifelong.tables.file import HEAD_ROWS, SEPARATORS, TableFile
+from lifelong.tables.kinds import as_text
 from lifelong.tables.limits import MAX_FILE_BYTES, MAX_TABLE_COLUMNS, MAX_TABLE_VALUES
-from lifelong.tables.sheet import as_text, quoted
+from lifelong.tables.sheet import quoted
 
 FORMATS = (
     "CSV, TSV and other delimited text (also as .gz, .bz2, .xz or .zip), Excel, ODS and Parquet"
@@ -73,15 +74,19 @@ def read_workbook(file: TableFile, notes: list[str]) -> pd.DataFrame:
     return pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=str)
 
 
-def read_parquet(path: Path) -> tuple[list[str], pd.DataFrame]:
-    """The names and the cells of a Parquet file."""
+def read_parquet(path: Path) -> pd.DataFrame:
+    """The data frame that was saved, with a named index among its columns."""
     import pyarrow.parquet  # slow to import, and most tables are text
 
     file = pyarrow.parquet.ParquetFile(path)
     check_size(path, file.metadata.num_rows, file.metadata.num_columns)
-    table = file.read()
-    body = pd.DataFrame(dict(enumerate(map(_parquet_cells, table.columns))))
-    return table.column_names, body.set_axis(range(1, len(body) + 1))
+    frame = file.read().to_pandas(integer_object_nulls=True)
+    frame = frame.reset_index([name for name in frame.index.names if name and name not in frame])
+    # Parquet itself keeps only categories of text, and pandas notes the others beside them.
+    for column in (file.schema_arrow.pandas_metadata or {}).get("columns", []):
+        if column["pandas_type"] == "categorical" and column["name"] in frame:
+            frame[column["name"]] = frame[column["name"]].astype("category")
+    return frame.set_axis(range(1, len(frame) + 1))
 
 
 def check_size(path: Path, rows: int, columns: int) -> None:
@@ -90,16 +95,6 @@ def check_size(path: Path, rows: int, columns: int) -> None:
             f"{path} is too large: it has {columns:,} columns and at least {rows:,} rows. The "
             f"limits are {MAX_TABLE_COLUMNS:,} columns and {MAX_TABLE_VALUES:,} cells."
         )
-
-
-def _parquet_cells(column: pa.ChunkedArray) -> pd.Series:
-    """Text, unless the column holds plain numbers or something that has no spelling."""
-    if not pa.types.is_integer(column.type) and not pa.types.is_float64(column.type):
-        try:
-            return column.cast(pa.large_string()).to_pandas().fillna("")
-        except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
-            pass
-    return column.to_pandas(types_mapper=pd.ArrowDtype)
 
 
 def _content(file: TableFile) -> bytes:

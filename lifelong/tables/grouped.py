@@ -1,6 +1,5 @@
-"""A table of grouped rows, read as tasks with features and targets."""
+"""A table of grouped rows, read as a typed frame of features and the columns of other roles."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,15 +8,15 @@ import pandas as pd
 from lifelong.arrays import Bools, Floats, Ints
 from lifelong.errors import LifelongError
 from lifelong.tables.agents import agent_of_each_task
-from lifelong.tables.columns import Column, read_as, read_labels, read_time
-from lifelong.tables.encoder import Encoder, describe_gaps, read_feature, what_is_wrong
-from lifelong.tables.features import describe_features, usable_features
-from lifelong.tables.file import GroupedFile
-from lifelong.tables.reading import read_sheet
-from lifelong.tables.schema import Schema
+from lifelong.tables.columns import read_as
+from lifelong.tables.feature_columns import read_features, what_is_wrong
+from lifelong.tables.file import ROLES, GroupedFile
+from lifelong.tables.kinds import kind_of, labels_of
+from lifelong.tables.labels import read_labels
 from lifelong.tables.sheet import Sheet, quoted
-from lifelong.tables.target import encode_target, read_target_column
+from lifelong.tables.target import check_exposure_values, encode_target, read_target_column
 from lifelong.tables.task_labels import note_lookalikes, read_task_column, subtotal_rows
+from lifelong.tables.times import read_time
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,156 +24,110 @@ class GroupedRows:
     """The rows that are kept, in the file's order. Their raw cells and the notes are in `sheet`."""
 
     sheet: Sheet
-    schema: Schema
-    encoder: Encoder
-    features: Floats
+    names: dict[str, str]  # of the column that has each role, as the header spells it
+    features: pd.DataFrame
     targets: Floats
+    classes: list[str]
     task_of_row: Ints
     task_names: list[str]
-    times: Floats | None
-    texts: list[str]
-    text_of_row: Ints | None
-    likelihood: str
-    exposure: Floats | None
-    agent_of_task: Ints | None
-    agent_names: list[str]
+    times: Floats | None = None
+    texts: list[str] | None = None
+    text_of_row: Ints | None = None
+    exposure: Floats | None = None
+    agent_of_task: Ints | None = None
+    agent_names: list[str] | None = None
 
 
-@dataclass(frozen=True)
-class _Roles:
-    """The columns of a table, by what they are for."""
-
-    task: Column
-    target: Column
-    time: Column | None
-    text: Column | None
-    agent: Column | None
-    exposure: Column | None
-    features: list[Column]
-
-    def rows(self, kept: Bools) -> "_Roles":
-        others = (self.time, self.text, self.agent, self.exposure)
-        time, text, agent, exposure = (column and column.rows(kept) for column in others)
-        features = [column.rows(kept) for column in self.features]
-        return _Roles(
-            self.task.rows(kept), self.target.rows(kept), time, text, agent, exposure, features
-        )
-
-
-def read_grouped(file: GroupedFile, sheet: Sheet | None = None) -> GroupedRows:
-    """Read the file, or else a `sheet` that was read from it."""
-    if sheet is None:
-        sheet = read_sheet(file, [file.task_column, file.target])
-    all_rows = _read_roles(file, sheet)
-    kept = _kept_rows(file, sheet, all_rows)
-    roles = all_rows.rows(kept)
-    if not kept.all():
-        sheet = sheet.rows(kept)
-    note_lookalikes(sheet, roles.task.labels)
-    targets, classes = encode_target(sheet, roles.target, file.likelihood)
-    task_of_row, agents = roles.task.values.astype(np.int64), None
-    if agent := roles.agent:
-        agents = agent_of_each_task(sheet, agent.name, agent.values.astype(np.int64), task_of_row)
-    if exposure := roles.exposure:
-        sheet.refuse(exposure.values <= 0, exposure.name, "is not positive, as an exposure must be")
-    encoder = Encoder.of_columns(sheet, roles.features, fill=file.bad_rows == "fill")
-    sheet.notes += describe_features(encoder, roles.features)
-    sheet.notes += [describe_gaps(sheet, c) for c in roles.features if c.missing.any()]
-    texts, text_of_row = _sorted_texts(roles.text) if roles.text else ([], None)
+def read_grouped(file: GroupedFile, sheet: Sheet) -> GroupedRows:
+    """Read the `sheet` of a file with that file's settings."""
+    names = _find_roles(file, sheet)
+    roles, features, times = _read_columns(file, sheet, names)
+    if not (kept := _kept_rows(file, sheet, roles, features)).all():
+        sheet, features = sheet.rows(kept), features[kept]
+        roles = {role: column[kept] for role, column in roles.items()}
+    task_of_row, task_names = labels_of(roles["task_column"])
+    note_lookalikes(sheet, task_names)
+    targets, classes = encode_target(sheet, roles["target"], file.likelihood)
+    texts = text_of_row = exposure = agent_of_task = agent_names = None
+    if "text_column" in roles:
+        text_of_row, texts = pd.factorize(roles["text_column"].astype(object), sort=True)
+    if "exposure_column" in roles:
+        exposure = check_exposure_values(sheet, roles["exposure_column"])
+    if "agent_column" in roles:
+        agent_of_row, agent_names = labels_of(roles["agent_column"])
+        agent_of_task = agent_of_each_task(sheet, names["agent_column"], agent_of_row, task_of_row)
     return GroupedRows(
         sheet=sheet,
-        schema=Schema(
-            task_column=roles.task.name,
-            target=roles.target.name,
-            classes=classes,
-            time_column=roles.time.name if roles.time else None,
-            text_column=roles.text.name if roles.text else None,
-            encoder=encoder.to_json(),
-            exposure_column=exposure.name if exposure else None,
-            agent_column=agent.name if agent else None,
-        ),
-        encoder=encoder,
-        features=encoder.encode(roles.features, len(sheet)),
+        names=names,
+        features=features,
         targets=targets,
+        classes=classes,
         task_of_row=task_of_row,
-        task_names=roles.task.labels,
-        times=roles.time.values if roles.time else None,
-        texts=texts,
+        task_names=task_names,
+        times=None if times is None else times[kept],
+        texts=None if texts is None else texts.tolist(),
         text_of_row=text_of_row,
-        likelihood=file.likelihood or ("bernoulli" if classes else "normal"),
-        exposure=exposure.values if exposure else None,
-        agent_of_task=agents,
-        agent_names=agent.labels if agent else [],
+        exposure=exposure,
+        agent_of_task=agent_of_task,
+        agent_names=agent_names,
     )
 
 
-def _read_roles(file: GroupedFile, sheet: Sheet) -> _Roles:
-    task, target = sheet.find(file.task_column, "task_column"), sheet.find(file.target, "target")
-    time = file.time_column and sheet.find(file.time_column, "time_column")
-    text = file.text_column and sheet.find(file.text_column, "text_column")
-    agent = file.agent_column and sheet.find(file.agent_column, "agent_column")
-    exposure = file.exposure_column and sheet.find(file.exposure_column, "exposure_column")
-    categorical = [sheet.find(name, "categorical") for name in file.categorical]
-    listed = [sheet.find(name, "features") for name in file.features or []]
-    named = [task, target, *filter(None, [text, agent, exposure]), *listed]
-    if time and time not in listed:
-        named.append(time)
+def _find_roles(file: GroupedFile, sheet: Sheet) -> dict[str, str]:
+    names = {role: sheet.find(name, role) for role in ROLES if (name := getattr(file, role))}
+    named = [*names.values(), *(sheet.find(name, "features") for name in file.features or [])]
+    if named.count(time := names.get("time_column", "")) > list(names.values()).count(time):
+        named.remove(time)  # it may be listed as a feature too
     if repeated := [name for name in dict.fromkeys(named) if named.count(name) > 1]:
         raise LifelongError(
-            f"{sheet.source}: `task_column`, `target`, `time_column`, `text_column` and `features` "
-            f"repeat a column: {quoted(repeated)}. Give each column one role."
+            f"{sheet.source}: {', '.join(f'`{role}`' for role in names)} and `features` repeat a "
+            f"column: {quoted(repeated)}. Give each column one role."
         )
+    if file.features is not None and (unused := [n for n in sheet.names if n not in named]):
+        sheet.notes.append(f"Left out, since `features` does not list them: {quoted(unused)}.")
+    return names
 
-    times = read_time(sheet, time) if time else None
-    if file.features is None:
-        others = [name for name in sheet.names if name not in (task, target, text, agent, exposure)]
-        features = usable_features(sheet, others, categorical, times)
-    else:
-        features = [read_feature(sheet, name, categorical, time) for name in listed]
-        if times and times.kind == "date" and time not in listed:
-            features.append(times)
-        if unused := [name for name in sheet.names if name not in named]:
-            sheet.notes.append(f"Left out, since `features` does not list them: {quoted(unused)}.")
-    if not features and not text:
+
+def _read_columns(
+    file: GroupedFile, sheet: Sheet, names: dict[str, str]
+) -> tuple[dict[str, pd.Series], pd.DataFrame, Floats | None]:
+    """The column of each role, the features, and the order of the rows in time."""
+    time = read_time(sheet, names["time_column"]) if file.time_column else None
+    taken = [name for role, name in names.items() if role != "time_column"]
+    features = read_features(sheet, file.features, file.categorical, taken, time)
+    if features.columns.empty and not file.text_column:
         raise LifelongError(" ".join([f"{sheet.source} has no feature column.", *sheet.notes]))
+    is_categorical = names["target"] in [sheet.find(n, "categorical") for n in file.categorical]
+    roles = {
+        "task_column": read_task_column(sheet, names["task_column"]),
+        "target": read_target_column(sheet, names["target"], is_categorical),
+    }
     if time:
-        sheet.notes.append(f"Each task's rows are in the order of {time!r}.")
-    if text:
-        sheet.notes.append(f"The column {text!r} is each row's text.")
-    return _Roles(
-        read_task_column(sheet, task),
-        read_target_column(sheet, target, target in categorical),
-        times,
-        _read_texts(sheet, text, allow_empty=file.bad_rows == "fill") if text else None,
-        read_task_column(sheet, agent) if agent else None,
-        read_as(sheet, exposure, "number") if exposure else None,
-        features,
-    )
+        roles["time_column"] = time.column
+        sheet.notes.append(f"Each task's rows are in the order of {time.column.name!r}.")
+    if name := names.get("agent_column"):
+        roles["agent_column"] = read_task_column(sheet, name)
+    if name := names.get("exposure_column"):
+        roles["exposure_column"] = read_as(sheet, name, "number")
+    if name := names.get("text_column"):
+        is_missing = (sheet.distinct(name)[1] == "") & (file.bad_rows != "fill")
+        roles["text_column"] = read_labels(sheet, name, is_missing, key=str)
+        sheet.notes.append(f"The column {name!r} is each row's text.")
+    return roles, features, time.order if time else None
 
 
-def _read_texts(sheet: Sheet, name: str, allow_empty: bool) -> Column:
-    is_empty = sheet.distinct(name)[1] == ""
-    return read_labels(sheet, name, is_empty & (not allow_empty), key=str)
-
-
-def _sorted_texts(column: Column) -> tuple[list[str], Ints]:
-    places, texts = pd.factorize(np.array(column.labels, dtype=object), sort=True)
-    return list(texts), places[column.values.astype(int)]
-
-
-def _kept_rows(file: GroupedFile, sheet: Sheet, roles: _Roles) -> Bools:
+def _kept_rows(
+    file: GroupedFile, sheet: Sheet, roles: dict[str, pd.Series], features: pd.DataFrame
+) -> Bools:
     """All rows but subtotals and, where `bad_rows` allows it, those that lack a value."""
-    is_data = ~subtotal_rows(roles.task)
+    tasks = roles["task_column"]
+    is_data = ~subtotal_rows(sheet, tasks)
     if not is_data.all():
         sheet.notes.append(f"Left out subtotals: row {sheet.row_numbers(~is_data)}.")
-    essential = [
-        column
-        for column in (roles.task, roles.target, roles.time, roles.agent, roles.exposure)
-        if column
-    ]
-    optional = [column for column in (roles.text, *roles.features) if column]
-    needed = essential if file.bad_rows == "fill" else essential + optional
-    gaps = {c.name: rows for c in needed if (rows := c.missing & is_data).any()}
+    needed = {column.name: column for column in roles.values()}
+    if file.bad_rows != "fill":
+        needed |= {name: column for name, column in features.items() if name not in needed}
+    gaps = {name: rows for name, c in needed.items() if (rows := pd.isna(c.array) & is_data).any()}
     if not gaps:
         return is_data
 
@@ -182,21 +135,21 @@ def _kept_rows(file: GroupedFile, sheet: Sheet, roles: _Roles) -> Bools:
     kept = is_data & ~bad
     counts = ", ".join(f"{name!r} ({rows.sum():,})" for name, rows in gaps.items())
     if file.bad_rows == "error" or not kept.any():
-        column = next(c for c in needed if c.missing[bad.argmax()])
+        column = next(needed[name] for name, rows in gaps.items() if rows[bad.argmax()])
+        is_feature = all(column is not c for role, c in roles.items() if role != "text_column")
         problem = f"{what_is_wrong(column)}. {bad.sum():,} row(s) have such a cell, in {counts}."
-        remedy = _remedy(column, essential, some_remain=bool(kept.any()))
+        remedy = _remedy(column, is_feature, some_remain=bool(kept.any()))
         raise sheet.error(bad.argmax(), column.name, f"{problem} {remedy}")
     sheet.notes.append(
         f"Dropped {bad.sum():,} of {is_data.sum():,} rows with a missing or unreadable cell, in "
         f"{counts}: row {sheet.row_numbers(bad)}."
     )
-    if lost := set(roles.task.rows(is_data).labels) - set(roles.task.rows(kept).labels):
+    if lost := set(labels_of(tasks[is_data])[1]) - set(labels_of(tasks[kept])[1]):
         sheet.notes.append(f"No row is left of the task(s) {quoted(sorted(lost))}.")
     return kept
 
 
-def _remedy(column: Column, essential: Sequence[Column], some_remain: bool) -> str:
-    is_feature = all(column is not other for other in essential)
+def _remedy(column: pd.Series, is_feature: bool, some_remain: bool) -> str:
     choices = ["Mend them"]
     if is_feature:
         choices.append("set `bad_rows: fill` to fill such features")
@@ -205,6 +158,6 @@ def _remedy(column: Column, essential: Sequence[Column], some_remain: bool) -> s
     remedy = ", or ".join(choices) + "."
     if is_feature:
         return f"{remedy} If the cell is a label, list its column under `categorical`."
-    if column.kind == "label":
+    if kind_of(column) == "label":
         return f"{remedy} If the cell is a label, list only the true missing marks under `missing`."
     return remedy

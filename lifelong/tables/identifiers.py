@@ -3,9 +3,11 @@
 import re
 
 import numpy as np
+import pandas as pd
 
 from lifelong.arrays import Floats
-from lifelong.tables.columns import Column
+from lifelong.tables.kinds import kind_of
+from lifelong.tables.sheet import Sheet
 from lifelong.tables.spelling import folded
 
 INDEX_NAME = re.compile(
@@ -24,15 +26,15 @@ STEP_NAME = re.compile(
 FEWEST_ROWS = 8  # with fewer, all-different values are no evidence
 
 
-def is_identifier(column: Column) -> bool:
-    """By its name, or because it counts the rows, or is text that never repeats."""
+def is_identifier(sheet: Sheet, column: pd.Series) -> bool:
+    """By its name, or as labels that never repeat, or as cells with no type that count the rows."""
     if _is_named_as_id(column.name):
         return True
-    if len(column.values) < FEWEST_ROWS or column.kind not in ("number", "label"):
+    if len(column) < FEWEST_ROWS:
         return False
-    if column.kind == "label":
-        return len(column.labels) == len(column.values)
-    return counts_rows(column.values)
+    if kind_of(column) == "label":
+        return len(column.cat.categories) == len(column)
+    return kind_of(column) == "number" and not sheet.typed and counts_rows(column.to_numpy())
 
 
 def names_rows(name: str) -> bool:

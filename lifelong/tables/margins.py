@@ -73,7 +73,7 @@ def _filled(sheet: Sheet, position: int) -> dict[str, str]:
 
 def _occurs_once(sheet: Sheet, column: str, position: int) -> bool:
     cells = sheet.cells[column]
-    return not sheet.is_nested(column) and (cells == cells.iloc[position]).sum() <= 1
+    return bool((cells == cells.iloc[position]).sum() <= 1)
 
 
 def _is_footnote(sheet: Sheet, column: str, cell: str) -> bool:

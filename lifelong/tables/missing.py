@@ -39,4 +39,4 @@ def missing_among_labels(sheet: Sheet, spellings: pd.Series) -> pd.Series:
 
 def _declared(sheet: Sheet, spellings: pd.Series) -> pd.Series | None:
     marks = sheet.usual.missing if sheet.given.missing is None else sheet.given.missing
-    return None if marks is None else spellings.isin(["", *marks])
+    return None if marks is None and not sheet.typed else spellings.isin(["", *(marks or [])])

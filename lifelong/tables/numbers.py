@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lifelong.arrays import Floats
+from lifelong.tables.kinds import kind_of, values_of
 from lifelong.tables.limits import MAX_MAGNITUDE
 from lifelong.tables.sheet import Sheet
 
@@ -29,8 +30,8 @@ SAMPLE = 500  # cells that show how a column is written
 def read_numbers(sheet: Sheet, column: str) -> Floats:
     """The column's values, with NaN for each cell that is not a number of usable size."""
     cells = sheet.cells[column]
-    if pd.api.types.is_any_real_numeric_dtype(cells.dtype):
-        values = cells.to_numpy(dtype=float, na_value=np.nan)
+    if kind_of(cells) == "number":
+        values = values_of(cells)
     elif isinstance(cells.dtype, pd.StringDtype) and _is_varied_figures(_arrow(cells)):
         values = _parse(sheet, column, _arrow(cells))
     else:
@@ -143,7 +144,9 @@ def _decimal_mark(sheet: Sheet, column: str, cells: pa.ChunkedArray) -> Mark:
     doubtful = cells if sheet.separator == ";" else cells.filter(pc.match_substring(cells, ","))
     if not len(doubtful):
         return "."
-    problem = 'may hold a decimal mark or a thousands mark. Set `decimal` to "." or ",".'
+    problem = "may hold a decimal mark or a thousands mark. " + sheet.advice(
+        '`decimal` to "." or ","'
+    )
     raise sheet.error(np.argmax(sheet.text(column) == doubtful[0].as_py().strip()), column, problem)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -24,10 +25,14 @@ def read_sheet(file: TableFile, expected: Sequence[str] = ()) -> Sheet:
     """The header is the first row with the `expected` names, or else the first full one."""
     notes: list[str] = []
     separator = ""
+    given = Spelling(**{key: getattr(file, key) for key in vars(Spelling())})
     try:
         if file.suffix in PARQUET:
-            names, body = formats.read_parquet(file.path)
-        elif file.suffix in WORKBOOKS:
+            sheet = Sheet.of(formats.read_parquet(file.path), str(file.path))
+            if not len(sheet):
+                raise LifelongError(f"{file.path} has no rows.")
+            return replace(sheet, given=given)
+        if file.suffix in WORKBOOKS:
             names, body = _split_header(file, formats.read_workbook(file, notes), expected, notes)
         else:
             grid, separator = formats.read_delimited(file)
@@ -46,7 +51,7 @@ def read_sheet(file: TableFile, expected: Sequence[str] = ()) -> Sheet:
         cells=_named(file, names, body),
         source=str(file.path),
         separator=separator,
-        given=Spelling(decimal=file.decimal, day_first=file.day_first, missing=file.missing),
+        given=given,
         notes=notes,
     )
     return without_margin_rows(sheet)
@@ -144,11 +149,11 @@ def _named(file: TableFile, names: list[str], body: pd.DataFrame) -> pd.DataFram
         raise LifelongError(f"{file.path} has no rows below its header.")
     columns: dict[str, pd.Series] = {}
     for position, (name, (_, cells)) in enumerate(zip(names, body.items(), strict=True), 1):
-        if not name and not (used := cells[cells.astype(str).str.strip() != ""]).size:
+        if not name and not (used := cells[cells.str.strip() != ""]).size:
             continue
         if not name and columns:
             raise LifelongError(
-                f"{file.path}, row {used.index[0]}, column {position}: {str(used.iloc[0])[:60]!r} "
+                f"{file.path}, row {used.index[0]}, column {position}: {used.iloc[0][:60]!r} "
                 "has no name above it. Name the column, or quote any cell that holds the separator."
             )
         if name in columns:

@@ -11,8 +11,8 @@ class Schema:
     task_column: str
     target: str
     classes: list[str]  # the labels of class 0 and class 1; empty for a regression
-    time_column: str | None
-    text_column: str | None
+    time_column: str | None = None
+    text_column: str | None = None
     encoder: str  # the fitted `Encoder`, as JSON
     exposure_column: str | None = None
     agent_column: str | None = None

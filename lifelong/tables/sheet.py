@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from lifelong.arrays import Bools, Ints
 from lifelong.errors import LifelongError, listed
+from lifelong.tables.kinds import as_text
 from lifelong.tables.spelling import Spelling, folded
 
 FRAME = "The table"  # what messages call a data frame, which has no file name
@@ -22,12 +22,14 @@ class Sheet:
 
     A column with no name is called "". Every function that reads a sheet adds to its `notes`
     whatever the user should know. Messages name the `source`, and notes never do, since they are
-    cached under the file's content.
+    cached under the file's content. A data frame and a Parquet file are `typed`: their columns keep
+    their types, and their text is taken exactly as it is spelt.
     """
 
     cells: pd.DataFrame
     source: str = FRAME
     separator: str = ""  # empty for formats whose cells have types
+    typed: bool = False
     given: Spelling = field(default_factory=Spelling)  # by the user
     usual: Spelling = field(default_factory=Spelling)  # seen before; it settles what is ambiguous
     notes: list[str] = field(default_factory=list)
@@ -36,14 +38,12 @@ class Sheet:
     )
 
     @classmethod
-    def of(cls, table: "Sheet | pd.DataFrame") -> "Sheet":
+    def of(cls, frame: pd.DataFrame, source: str = FRAME) -> "Sheet":
         """A data frame as a sheet, without a copy."""
-        if isinstance(table, Sheet):
-            return table
-        cells = table.rename(columns=str)
+        cells = frame.rename(columns=str)
         for name in cells.columns[cells.columns.duplicated()]:
-            raise LifelongError(f"The table has two columns named {name!r}. Rename one.")
-        return cls(cells=cells)
+            raise LifelongError(f"{source} has two columns named {name!r}. Rename one.")
+        return cls(cells=cells, source=source, typed=True)
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -65,26 +65,36 @@ class Sheet:
 
     def is_nested(self, column: str) -> bool:
         """Whether the column holds lists or records, as a Parquet file's can."""
-        dtype = self.cells[column].dtype
-        return isinstance(dtype, pd.ArrowDtype) and pa.types.is_nested(dtype.pyarrow_dtype)
+        cells = self.cells[column]
+        return self.typed and any(map(pd.api.types.is_list_like, cells.dropna().head(1)))
+
+    def holds_text(self, column: str) -> bool:
+        cells = self.cells[column]
+        values = cells.cat.categories if cells.dtype == "category" else cells
+        return pd.api.types.infer_dtype(values) == "string"
+
+    def column(self, name: str, values: Any) -> pd.Series:
+        """A value for each row, as a column of this sheet."""
+        return pd.Series(values, name=name, copy=False).set_axis(self.cells.index)
 
     def distinct(self, column: str) -> tuple[Ints, pd.Series]:
-        """Each row's place among the column's distinct cells, and those cells as trimmed text."""
+        """Each row's place among the column's distinct cells, and those cells as text."""
         if column not in self._distinct:
             try:
                 codes, values = pd.factorize(self.cells[column], use_na_sentinel=False)
-            except (TypeError, pa.ArrowNotImplementedError):
+            except (TypeError, NotImplementedError):
                 raise LifelongError(
                     f"{self.source}: the column {column!r} holds lists or records, not single "
                     "values. Leave it out, or give each value a column of its own."
                 ) from None
             if not isinstance(values.dtype, pd.StringDtype):
                 values = [as_text(value) for value in values]
-            self._distinct[column] = codes, pd.Series(values, dtype=str).fillna("").str.strip()
+            text = pd.Series(values, dtype=str).fillna("")
+            self._distinct[column] = codes, text if self.typed else text.str.strip()
         return self._distinct[column]
 
     def text(self, column: str) -> pd.Series:
-        """The column as trimmed text, in which a missing value is empty."""
+        """The column as text, in which a missing value is empty."""
         codes, spellings = self.distinct(column)
         return spellings.take(codes).set_axis(self.cells.index)
 
@@ -106,28 +116,19 @@ class Sheet:
     def error(self, position: int | np.integer, column: str, problem: str) -> LifelongError:
         """An error about the cell at a position, counted from zero."""
         cell = self.cell(int(position), column)
-        found = repr(cell[:60]) if cell else "an empty cell"
+        found = repr(cell[:60]) if cell else "an empty cell" + " (NaN)" * self.typed
         row = self.cells.index[position]
         return LifelongError(f"{self.source}, row {row}, column {column!r}: {found} {problem}")
+
+    def advice(self, setting: str) -> str:
+        """How to settle an ambiguous column. A data frame has no settings, but it has types."""
+        return "Convert the column with pandas." if self.source == FRAME else f"Set {setting}."
 
     def refuse(self, rows: Bools, column: str, problem: str, remedy: str = "Mend them.") -> None:
         """Raise an error about the first of these rows, if there are any."""
         if rows.any():
             problem = f"{problem}; {rows.sum():,} row(s) have such a cell. {remedy}"
             raise self.error(rows.argmax(), column, problem)
-
-
-def as_text(value: Any) -> str:
-    """A typed cell as a CSV file would spell it.
-
-    >>> [as_text(value) for value in (7.0, 0.5, None, True, pd.Timestamp("2024-01-31"))]
-    ['7', '0.5', '', 'True', '2024-01-31']
-    """
-    if isinstance(value, str):
-        return value
-    if pd.isna(value) is True:
-        return ""
-    return str(value).removesuffix(".0").removesuffix(" 00:00:00")
 
 
 def quoted(names: Any) -> str:

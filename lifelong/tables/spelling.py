@@ -1,5 +1,6 @@
 """How a table spells its names, numbers, dates and missing values."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from typing import Literal
@@ -21,3 +22,9 @@ def folded(text: str) -> str:
     True
     """
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def words(name: str) -> str:
+    """A column's name as words: `shopID` and `shop_id` both give "shop id"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))

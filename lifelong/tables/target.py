@@ -5,14 +5,16 @@ import pandas as pd
 
 from lifelong.arrays import Floats
 from lifelong.errors import LifelongError, listed
-from lifelong.tables.columns import Column, read_categories, read_labels, refuse_amounts
+from lifelong.tables.columns import refuse_amounts
+from lifelong.tables.kinds import kind_of, labels_of
+from lifelong.tables.labels import read_categories, read_labels
 from lifelong.tables.missing import missing_among_numbers
 from lifelong.tables.numbers import read_numbers
 from lifelong.tables.sheet import Sheet
 from lifelong.tables.spelling import folded
 
 
-def read_target_column(sheet: Sheet, name: str, categorical: bool = False) -> Column:
+def read_target_column(sheet: Sheet, name: str, categorical: bool = False) -> pd.Series:
     """Labels, if most cells are words or there is one word and one number; or else numbers."""
     if categorical:
         return read_categories(sheet, name)
@@ -25,20 +27,22 @@ def read_target_column(sheet: Sheet, name: str, categorical: bool = False) -> Co
         is_mostly_words = len(words) > (~gaps).sum() and spellings >= values
         if is_mostly_words or spellings == values == 1:
             return _classes(sheet, name)
-    return Column(name, "number", numbers)
+    return sheet.column(name, numbers)
 
 
-def encode_target(sheet: Sheet, column: Column, likelihood: str | None) -> tuple[Floats, list[str]]:
+def encode_target(
+    sheet: Sheet, column: pd.Series, likelihood: str | None
+) -> tuple[Floats, list[str]]:
     """Of two values, the larger number or the later word is class 1."""
-    values = column.values
-    if len(column.labels) > 2:
-        raise _too_many_classes(sheet, column)
-    if column.labels and likelihood not in (None, "bernoulli"):
+    values, labels = labels_of(column) if kind_of(column) == "label" else (column.to_numpy(), [])
+    if len(labels) > 2:
+        raise _too_many_classes(sheet, column.name, labels)
+    if labels and likelihood not in (None, "bernoulli"):
         raise sheet.error(
             0, column.name, f"is not a number, which `likelihood: {likelihood}` needs."
         )
-    if column.labels:
-        values = np.argsort([folded(label) for label in column.labels])[values.astype(int)]
+    if labels:
+        values = np.argsort([folded(label) for label in labels])[values]
     low, high = values.min(), values.max()
     if low == high and len(values) > 1:
         raise LifelongError(
@@ -69,20 +73,26 @@ def check_range(sheet: Sheet, name: str, targets: Floats, likelihood: str | None
         sheet.refuse(targets <= 0, name, "is not positive, as `likelihood: lognormal` needs")
 
 
-def _classes(sheet: Sheet, name: str) -> Column:
+def check_exposure_values(sheet: Sheet, column: pd.Series) -> Floats:
+    exposure = column.to_numpy()
+    sheet.refuse(~(exposure > 0), column.name, "is not a positive number, as an exposure must be")
+    return exposure
+
+
+def _classes(sheet: Sheet, name: str) -> pd.Series:
     """Beside two classes, NA is a missing mark whatever they look like."""
     spellings = sheet.distinct(name)[1]
     column = read_labels(sheet, name, missing_among_numbers(sheet, spellings))
     refuse_amounts(sheet, column)
-    return column if len(column.labels) > 1 else read_labels(sheet, name)
+    return column if len(column.cat.categories) > 1 else read_labels(sheet, name)
 
 
-def _too_many_classes(sheet: Sheet, column: Column) -> LifelongError:
+def _too_many_classes(sheet: Sheet, name: str, labels: list[str]) -> LifelongError:
     return sheet.error(
         0,
-        column.name,
-        f"is one of {len(column.labels):,} classes ({listed(map(repr, column.labels), 6)}), but a "
+        name,
+        f"is one of {len(labels):,} classes ({listed(map(repr, labels), 6)}), but a "
         "target must hold numbers or exactly two classes. In the table, either replace the classes "
-        f"by two, such as {column.labels[0][:60]!r} and 'other', or, if they have an order, by "
+        f"by two, such as {labels[0][:60]!r} and 'other', or, if they have an order, by "
         "numbers. A target of numbers must not be listed under `categorical`.",
     )

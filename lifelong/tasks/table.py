@@ -4,16 +4,13 @@ The modules that read them bring in pandas, so they are imported only when a fil
 """
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from lifelong.errors import LifelongError
 from lifelong.tables.file import ForecastFile, GroupedFile, LossFile
 from lifelong.tables.forecast_rows import ForecastRows
+from lifelong.tables.schema import Schema
 from lifelong.tasks.limits import MAX_LOSSES, MAX_TASKS
 from lifelong.tasks.stream import LossMatrix, Recorded, Rows, Size, Stream
-
-if TYPE_CHECKING:
-    from lifelong.tables.grouped import GroupedRows
 
 
 @dataclass(kw_only=True)
@@ -25,15 +22,6 @@ class Table(GroupedFile, Recorded):
         rows = 1 + self._estimated_cells() // width
         return Size(1 + rows // 50, rows, width)
 
-    def read(self) -> "GroupedRows":
-        """The rows in the file's order, with their raw cells and the fitted encoder."""
-        from lifelong.tables.grouped import read_grouped
-
-        table = read_grouped(self)
-        if (count := len(table.task_names)) > MAX_TASKS:
-            raise LifelongError(f"{self.path} has {count:,} tasks; the limit is {MAX_TASKS:,}.")
-        return table
-
     def distinct_texts(self) -> list[str]:
         """Every text that a stream of this table can hold, whichever rows it keeps."""
         from lifelong.tables.reading import read_sheet
@@ -43,29 +31,35 @@ class Table(GroupedFile, Recorded):
         return sorted(set(sheet.distinct(sheet.find(self.text_column, "text_column"))[1]))
 
     def load(self, seed: int) -> Stream:
-        table = self.read()
+        from lifelong.features.sheets import fit_encoder
+        from lifelong.tables.grouped import read_grouped
+        from lifelong.tables.reading import read_sheet
+
+        table = read_grouped(self, read_sheet(self, [self.task_column, self.target]))
+        if (count := len(table.task_names)) > MAX_TASKS:
+            raise LifelongError(f"{self.path} has {count:,} tasks; the limit is {MAX_TASKS:,}.")
+        encoder = fit_encoder(table.sheet, table.features, fill=self.bad_rows == "fill")
         rows = Rows(
-            table.features,
+            encoder.transform(table.features),
             table.targets,
             table.task_of_row,
             names=table.task_names,
-            feature_names=table.encoder.feature_names,
-            likelihood=table.likelihood,
+            feature_names=encoder.feature_names,
+            likelihood=self.likelihood or ("bernoulli" if table.classes else "normal"),
             notes=table.sheet.notes,
             times=table.times,
-            texts=table.texts,
+            texts=table.texts or (),
             text_of_row=table.text_of_row,
             exposure=table.exposure,
             row_in_table=table.sheet.cells.index.to_numpy(),
             agent_of_task=table.agent_of_task,
-            agent_names=table.agent_names,
+            agent_names=table.agent_names or (),
         )
-        incomplete = any(encoding.flagged for encoding in table.encoder.encodings)
         return replace(
             self._stream(rows, seed),
-            schema=table.schema,
-            incomplete=incomplete,
-            feature_columns=table.encoder.feature_columns,
+            schema=Schema(**table.names, classes=table.classes, encoder=encoder.to_json()),
+            incomplete=any(encoding.flagged for encoding in encoder.encodings),
+            feature_columns=encoder.feature_columns,
         )
 
 

@@ -8,10 +8,11 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from lifelong import LifelongError
 from lifelong.collective import STL
-from lifelong.model import TransferClassifier, TransferRegressor
+from lifelong.model import TransferClassifier, TransferRegressor, load
 from tests.model.shops import NOISE, LeastSquares, shops
 
 FRAME, REVENUE = shops()
@@ -95,9 +96,37 @@ def test_the_estimators_work_with_scikit_learns_tools(model):
         clone(model).predict(FRAME)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@parametrize_with_checks([TransferRegressor(0, "mixed"), TransferClassifier(0, "mixed")])
+def test_the_estimators_pass_every_check_of_scikit_learn(estimator, check):
+    """The task column rules none out, since each number in it can name a task."""
+    check(estimator)
+
+
+def test_an_array_of_another_width_is_refused_by_a_saved_model_too(tmp_path):
+    array = np.column_stack([FRAME.price, pd.factorize(FRAME.shop)[0]])
+    TransferRegressor(1, "mixed").fit(array, REVENUE).save(tmp_path / "model.nc")
+    with pytest.raises(LifelongError, match=r"has 3 features.*expecting 2"):
+        load(tmp_path / "model.nc").predict(array[:, [0, 1, 0]])
+
+
+def test_the_first_rows_may_show_one_class_if_both_are_named():
+    first = SOLD_OUT == "no"
+    classifier = TransferClassifier("shop", "stl")
+    classifier.partial_fit(FRAME[first], SOLD_OUT[first], classes=["yes", "no"])
+    assert classifier.partial_fit(FRAME[~first], SOLD_OUT[~first]).score(FRAME, SOLD_OUT) > 0.8
+    with pytest.raises(LifelongError, match="was fitted with"):
+        classifier.partial_fit(FRAME, SOLD_OUT, classes=["no", "maybe"])
+
+
+def test_without_a_random_state_each_fit_draws_a_seed():
+    model = TransferRegressor("shop", "pooled", random_state=None)
+    assert len({model.fit(FRAME, REVENUE).model_.fitted.recipe.seed for _ in range(3)}) > 1
+
+
 def test_an_array_has_its_task_column_by_position():
     array = np.column_stack([FRAME.price, pd.factorize(FRAME.shop)[0]])
-    by_position = TransferRegressor(1, "mixed").fit(array, REVENUE.to_numpy()[:, None])
+    by_position = TransferRegressor(1, "mixed").fit(array, REVENUE.to_numpy())
     by_name = TransferRegressor("shop", "mixed", features=["price"]).fit(FRAME, REVENUE)
     np.testing.assert_allclose(by_position.predict(array), by_name.predict(FRAME))
 
@@ -145,7 +174,7 @@ def test_a_missing_feature_is_refused_or_filled():
         (TransferRegressor("shop"), FRAME.mask(FRAME == "shop 2"), REVENUE, "row 2, column 'shop'"),
         (TransferRegressor("shop"), FRAME[["shop"]], REVENUE, "no feature column"),
         (TransferRegressor("shop"), FRAME.iloc[0], REVENUE, "must be a table"),
-        (TransferRegressor("shop", random_state=None), FRAME, REVENUE, "random_state"),
+        (TransferRegressor("shop", random_state=-1), FRAME, REVENUE, "random_state"),
         (TransferRegressor("shop", "sklearn"), FRAME, REVENUE, "missing.*'estimator'"),
         (TransferClassifier("shop"), FRAME, np.arange(120) % 3, "two classes, and y has 3"),
     ],

@@ -1,21 +1,24 @@
-"""Dates in the spellings that people use, and the features that they give."""
+"""Dates in the spellings that people use."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from lifelong import LifelongError
-from lifelong.tables.columns import read_column, read_time
-from lifelong.tables.encoder import Encoder
+from lifelong.tables.columns import read_column
+from lifelong.tables.kinds import kind_of, values_of
 from lifelong.tables.sheet import Sheet
 from lifelong.tables.spelling import Spelling
+from lifelong.tables.times import read_time
 
 DAYS = pd.to_datetime(["1999-12-31", "2024-02-01", "2024-01-13"])
 MONTHS = pd.to_datetime(["1999-10-01", "2024-04-01", "2024-01-01"])
 
 
 def sheet(cells, **spelling):
-    return Sheet(cells=pd.DataFrame({"date": cells}), given=Spelling(**spelling))
+    return Sheet(
+        cells=pd.DataFrame({"date": cells}), source="table.csv", given=Spelling(**spelling)
+    )
 
 
 def since_1970(dates):
@@ -32,8 +35,8 @@ def since_1970(dates):
 )  # fmt: skip
 def test_a_day_is_read_in_any_usual_spelling(layout):
     column = read_time(sheet(DAYS.strftime(layout)), "date")
-    assert column.kind == "date"
-    np.testing.assert_array_equal(column.values, since_1970(DAYS))
+    assert column.dated
+    np.testing.assert_array_equal(column.order, since_1970(DAYS))
 
 
 @pytest.mark.parametrize(
@@ -49,17 +52,17 @@ def test_a_day_is_read_in_any_usual_spelling(layout):
     ],
 )
 def test_a_period_is_read_as_its_first_day(cells):
-    np.testing.assert_array_equal(read_time(sheet(cells), "date").values, since_1970(MONTHS))
+    np.testing.assert_array_equal(read_time(sheet(cells), "date").order, since_1970(MONTHS))
 
 
 def test_a_year_with_a_fraction_is_a_date_and_a_whole_year_is_a_number():
     column = read_time(sheet([1999.75, 2024.25, 2024.0]), "date")
-    np.testing.assert_allclose(column.values, since_1970(MONTHS), atol=2)
-    assert list(read_time(sheet([2001, 2002]), "date").values) == [2001, 2002]
+    np.testing.assert_allclose(column.order, since_1970(MONTHS), atol=2)
+    assert list(read_time(sheet([2001, 2002]), "date").order) == [2001, 2002]
 
 
 def test_numbered_periods_are_ordered_by_number_and_other_words_are_refused():
-    assert list(read_time(sheet(["week 10", "Week 9"]), "date").values) == [10, 9]
+    assert list(read_time(sheet(["week 10", "Week 9"]), "date").order) == [10, 9]
     for cells in (["Jan", "Feb"], ["spring 1", "autumn 1"]):
         with pytest.raises(LifelongError, match="not a time that can be put in order"):
             read_time(sheet(cells), "date")
@@ -69,46 +72,17 @@ def test_a_day_and_month_that_could_be_swapped_are_asked_about():
     cells = ["01/01/2024", "01/02/2024"]
     with pytest.raises(LifelongError, match=r"row 1.*'01/02/2024'.*`day_first`"):
         read_column(sheet(cells), "date")
-    assert np.diff(read_column(sheet(cells, day_first=True), "date").values) == 31
-    assert np.diff(read_column(sheet(cells, day_first=False), "date").values) == 1
+    assert np.diff(values_of(read_column(sheet(cells, day_first=True), "date"))) == 31
+    assert np.diff(values_of(read_column(sheet(cells, day_first=False), "date"))) == 1
     with pytest.raises(LifelongError, match=r"'01/14/2024'.*another order"):
         read_column(sheet(["13/01/2024", "01/14/2024", "15/01/2024"]), "date")
 
 
 def test_an_impossible_date_is_not_mended_by_swapping():
     column = read_time(sheet(["2024-01-13", "2024-13-01", "2024-02-30"]), "date")
-    assert list(column.missing) == [False, True, True]
+    assert list(np.isnan(column.order)) == [False, True, True]
 
 
 @pytest.mark.parametrize("cells", [["May", "June"], ["1-2", "3-4"], ["2011-12", "2012-13"]])
 def test_labels_that_resemble_dates_stay_labels(cells):
-    assert read_column(sheet(cells), "date").kind == "label"
-
-
-@pytest.mark.parametrize(
-    ("step", "count", "waves"),
-    [
-        ("MS", 8, {}),
-        ("MS", 12, {"yearly": 1}),
-        ("MS", 36, {"yearly": 2}),
-        ("MS", 240, {"yearly": 5}),
-        ("QS", 12, {"yearly": 1}),
-        ("YS", 12, {}),
-        ("W", 52, {"yearly": 1}),
-        ("D", 30, {"weekly": 3}),
-        ("h", 72, {"daily": 2}),
-    ],
-)
-def test_a_season_needs_dates_that_cover_it_and_divide_it(step, count, waves):
-    frame = pd.DataFrame({"date": pd.date_range("2021-01-01", periods=count, freq=step)})
-    assert Encoder.fit(frame).encodings[0].waves == waves
-
-
-def test_a_linear_fit_to_trend_and_season_carries_on_into_the_next_months():
-    frame = pd.DataFrame({"date": pd.date_range("2021-01-01", periods=39, freq="MS")})
-    years = np.arange(39) / 12
-    y = 5 * years + 10 * np.sin(2 * np.pi * years + 1) + 3 * np.cos(4 * np.pi * years)
-    x = np.column_stack([np.ones(39), Encoder.fit(frame[:36]).transform(frame)])
-    weights = np.linalg.lstsq(x[:36], y[:36])[0]
-    np.testing.assert_allclose(x[36:] @ weights, y[36:], atol=0.4)
-    assert weights[1] == pytest.approx(5, abs=0.05)
+    assert kind_of(read_column(sheet(cells), "date")) == "label"

@@ -130,7 +130,7 @@ def test_a_task_that_is_named_only_in_its_first_row_is_filled_down(save):
 def test_numbers_kept_as_text_in_a_workbook_are_read(tmp_path):
     prices = ["1.234,5", "2,5", "0,5", "3", "4,25"]
     FRAME.assign(price=prices, stock="1.200").to_excel(path := tmp_path / "text.xlsx", index=False)
-    np.testing.assert_array_equal(table(path).read().features[0], [1234.5, 1, 0, 1200])
+    np.testing.assert_array_equal(content(load(path))[2][0], [1234.5, 1, 0, 1200])
 
 
 def test_a_last_row_that_only_sounds_like_a_margin_is_data(save):

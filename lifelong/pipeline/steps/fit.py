@@ -10,12 +10,12 @@ from lifelong import netcdf
 from lifelong.config.component import Component
 from lifelong.evaluation.recipe import Recipe
 from lifelong.evaluation.scores import best_method, choose_metric
+from lifelong.features.encoder import Encoder
 from lifelong.model.file import save_model
 from lifelong.model.fitted import FittedMethod
 from lifelong.model.table_model import Columns, TableModel
 from lifelong.pipeline.provenance import Provenance
 from lifelong.pipeline.study_data import read_study_data
-from lifelong.tables.encoder import Encoder
 from lifelong.tasks.stream import Stream
 
 

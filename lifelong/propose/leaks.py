@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lifelong.arrays import Floats
-from lifelong.tables.columns import Column
+from lifelong.tables.kinds import kind_of, values_of
 
 MOST_ROWS = 20_000  # that are looked at
 FEWEST_ROWS = 20  # with fewer, a perfect fit may be luck
@@ -14,7 +14,7 @@ ROWS_PER_VALUE = 4  # with fewer, each value of a feature may have one target by
 ROUNDING = 1e-6  # the share of the target's variance that an exact formula may leave
 
 
-def determines(feature: Column, target: Column) -> bool:
+def determines(feature: pd.Series, target: pd.Series) -> bool:
     """Whether each value of the feature has one target, or the feature puts the target in order."""
     x, y = _complete_rows([feature, target]).T
     if len(y) < FEWEST_ROWS or np.ptp(y) == 0 or np.ptp(x) == 0:
@@ -25,12 +25,12 @@ def determines(feature: Column, target: Column) -> bool:
     if len(targets_of_value) * ROWS_PER_VALUE <= len(y):
         return True
     steps = np.diff(y[np.argsort(x)])
-    return feature.kind == "number" and bool((steps >= 0).all() or (steps <= 0).all())
+    return kind_of(feature) == "number" and bool((steps >= 0).all() or (steps <= 0).all())
 
 
-def exact_formula(features: Sequence[Column], target: Column) -> list[str]:
+def exact_formula(features: Sequence[pd.Series], target: pd.Series) -> list[str]:
     """The features of which the target is a weighted sum, if there are such."""
-    numbers = [column for column in features if column.kind == "number"]
+    numbers = [column for column in features if kind_of(column) == "number"]
     rows = _complete_rows([*numbers, target])
     if not numbers or len(rows) < FEWEST_ROWS + len(numbers) or np.ptp(rows[:, -1]) == 0:
         return []
@@ -42,7 +42,7 @@ def exact_formula(features: Sequence[Column], target: Column) -> list[str]:
     return [column.name for column, w in zip(numbers, weights, strict=True) if w**2 > ROUNDING]
 
 
-def _complete_rows(columns: Sequence[Column]) -> Floats:
-    step = 1 + len(columns[0].values) // MOST_ROWS
-    rows = np.column_stack([column.values[::step] for column in columns])
+def _complete_rows(columns: Sequence[pd.Series]) -> Floats:
+    step = 1 + len(columns[0]) // MOST_ROWS
+    rows = np.column_stack([values_of(column.iloc[::step]) for column in columns])
     return rows[~np.isnan(rows).any(axis=1)]

@@ -14,12 +14,13 @@ X, Z, Y = RNG.uniform(1, 9, (3, 40)).round(3)
 
 
 @pytest.fixture
-def init(save, tmp_path):
+def init(tmp_path):
     """Run the command on some columns, and return the table's settings and the config's text."""
 
     def init(*flags, **columns):
-        config = tmp_path / "config.yaml"
-        main(["init", str(save(csv(**columns))), "--to", str(config), *flags])
+        config, table = tmp_path / "config.yaml", tmp_path / "table.csv"
+        table.write_text(csv(**columns))
+        main(["init", str(table), "--to", str(config), *flags])
         text = config.read_text()
         keys = YAML(typ="safe").load(text)
         settings = keys["scenarios"]["data"]["forecasts"] if "--forecasts" in flags else None

@@ -1,0 +1,108 @@
+"""From a typed frame to a matrix of features, in the same way for training and for prediction."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from lifelong.arrays import Floats
+from lifelong.errors import LifelongError
+from lifelong.features.encoding import Encoding
+from lifelong.tables.limits import MAX_LABELS, MAX_TABLE_FEATURES, MAX_TABLE_VALUES
+from lifelong.tables.spelling import Spelling
+
+BLOCK_ROWS = 8192  # are encoded at once, so that they stay in the processor's cache
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """Turns the columns of a data frame into features, each by its dtype.
+
+    A missing cell and a label that is new give NaN, which `Scaling` fills from the training rows.
+    The fields after `encodings` record how the training table was read, for new rows' sake.
+
+    >>> encoder = Encoder.fit(pd.DataFrame({"price": [2.5, 3], "day": ["mon", "tue"]}))
+    >>> encoder.feature_names
+    ['price', 'day=mon', 'day=tue']
+    >>> encoder.transform(pd.DataFrame({"day": ["tue"], "price": [4]}))
+    array([[4., 0., 1.]])
+    """
+
+    encodings: list[Encoding]
+    fill: bool = False  # whether a cell may be missing
+    spelling: Spelling = field(default_factory=Spelling)
+    typed: bool = False  # if not, as in every model of release 2, labels fold their letter case
+
+    @classmethod
+    def fit(cls, frame: pd.DataFrame) -> "Encoder":
+        encoder = cls([Encoding.fit(column) for _, column in frame.items()])
+        for encoding in encoder.encodings:
+            if len(labels := encoding.labels) > MAX_LABELS:
+                raise LifelongError(
+                    f"The column {encoding.name!r} has {len(labels):,} different labels, such as "
+                    f"{labels[0][:60]!r}; a feature may have {MAX_LABELS}. Leave it out of "
+                    "`features` and `categorical`. Sentences can be the `text_column`."
+                )
+        return encoder
+
+    @classmethod
+    def of_numbers(cls, names: Sequence[str]) -> "Encoder":
+        """An encoder for features that are numbers already."""
+        return cls([Encoding(name, "number") for name in names])
+
+    @classmethod
+    def from_json(cls, text: str) -> "Encoder":
+        saved = json.loads(text)
+        saved["encodings"] = [Encoding(**fields) for fields in saved["encodings"]]
+        saved["spelling"] = Spelling(**saved["spelling"])
+        return cls(**saved)
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that a table must have."""
+        return [encoding.name for encoding in self.encodings]
+
+    @property
+    def feature_names(self) -> list[str]:
+        return [name for encoding in self.encodings for name in encoding.feature_names]
+
+    @property
+    def feature_columns(self) -> list[str]:
+        """The column that each feature comes from."""
+        return [encoding.name for encoding in self.encodings for _ in encoding.feature_names]
+
+    @property
+    def label_groups(self) -> list[list[int]]:
+        """For each column of labels, the places of its indicators among the features."""
+        groups, start = [], 0
+        for encoding in self.encodings:
+            if encoding.labels:
+                groups.append(list(range(start, start + len(encoding.labels))))
+            start += len(encoding.feature_names)
+        return groups
+
+    def transform(self, frame: pd.DataFrame) -> Floats:
+        """The features of each row. The frame's columns are of the kinds that they were."""
+        check_size(len(frame), len(self.feature_names))
+        matrix = np.empty((len(frame), len(self.feature_names)))
+        columns = [(encoding, encoding.values(frame[encoding.name])) for encoding in self.encodings]
+        for start in range(0, len(frame), BLOCK_ROWS):
+            rows = slice(start, start + BLOCK_ROWS)
+            features = (f for encoding, values in columns for f in encoding.features(values[rows]))
+            for place, feature in enumerate(features):
+                matrix[rows, place] = feature
+        return matrix
+
+
+def check_size(rows: int, features: int) -> None:
+    if features > MAX_TABLE_FEATURES or features * rows > MAX_TABLE_VALUES:
+        raise LifelongError(
+            f"The table gives {features:,} features of {rows:,} rows. The limits are "
+            f"{MAX_TABLE_FEATURES:,} features and {MAX_TABLE_VALUES:,} values; use fewer "
+            "`features` or rows."
+        )

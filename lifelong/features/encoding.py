@@ -1,0 +1,65 @@
+"""How one column becomes features."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from lifelong.arrays import Floats
+from lifelong.features.seasons import count_waves, date_feature_names, date_features
+from lifelong.tables.kinds import Kind, kind_of, labels_of, values_of
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """What was learned of a column in training. Its features are NaN where a cell is missing."""
+
+    name: str
+    kind: Kind
+    flagged: bool = False  # whether a further feature says that the cell is missing
+    labels: list[str] = field(default_factory=list)  # each has an indicator
+    origin: float = 0.0  # of a date's trend
+    waves: dict[str, int] = field(default_factory=dict)  # of each of a date's cycles
+
+    @classmethod
+    def fit(cls, column: pd.Series) -> "Encoding":
+        encoding = cls(column.name, kind_of(column), column.hasnans)
+        if encoding.kind == "label":
+            return replace(encoding, labels=labels_of(column)[1])
+        if encoding.kind == "date" and column.count():
+            days = np.sort(values_of(column.drop_duplicates().dropna()))
+            return replace(encoding, origin=float(days[0]), waves=count_waves(days))
+        return encoding
+
+    @property
+    def feature_names(self) -> list[str]:
+        match self.kind:
+            case "label":
+                names = [f"{self.name}={label}" for label in self.labels]
+            case "date":
+                names = date_feature_names(self.name, self.waves)
+            case "duration":
+                names = [f"{self.name} (days)"]
+            case _:
+                names = [self.name]
+        return names + [f"{self.name} is missing"] * self.flagged
+
+    def values(self, column: pd.Series) -> Floats:
+        """A number for each row. That of a label is its place among `labels`, or -1 if new."""
+        if self.kind != "label":
+            return values_of(column)
+        codes, labels = labels_of(column)
+        return np.append(pd.Index(self.labels, dtype=str).get_indexer(labels), np.nan)[codes]
+
+    def features(self, values: Floats) -> Iterator[Floats]:
+        """One feature after another."""
+        if self.kind == "label":
+            absent = np.where(values >= 0, 0, np.nan)
+            yield from (absent + (values == place) for place in range(len(self.labels)))
+        elif self.kind == "date":
+            yield from date_features(values, self.origin, self.waves)
+        else:
+            yield values
+        if self.flagged:
+            yield np.isnan(values).astype(float)
