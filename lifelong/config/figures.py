@@ -1,23 +1,47 @@
 """The `figures` section."""
 
 import logging
+from collections.abc import Collection
+from datetime import date
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    FiniteFloat,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from lifelong.config.sections import Section, as_list, unknown
 from lifelong.errors import LifelongError
-from lifelong.report.options import FONT_SIZE, FORMATS
+from lifelong.report.escaping import FORMULA
+from lifelong.report.options import COLUMN_WIDTH, FONT_SIZE, FORMATS
 
-LEAST_WIDTH_IN_EMS = 14
-"""In a narrower figure, the labels of the axes leave no room for the curves."""
+LEAST_EMS = {"width": 14, "height": 8}
+"""In a smaller figure, the labels of the axes leave no room for the curves."""
 
 MOST_INCHES = 30
 MOST_PIXELS = 10_000
 
+
+def _rising(ends: list[Any]) -> list[Any]:
+    low, high = ends
+    if None not in ends and (type(low) is not type(high) or low >= high):
+        raise ValueError(f"must be [lower, higher], where either may be null; found {low}, {high}")
+    return ends
+
+
 Choices = Annotated[list[str], Field(min_length=1)]
+Range = Annotated[
+    list[FiniteFloat | date | None], Field(min_length=2, max_length=2), AfterValidator(_rising)
+]
+LegendPlace = Literal[
+    "below", "right", "none", "best", "upper left", "upper right", "lower left", "lower right"
+]
 
 
 class FigureSection(Section):
@@ -31,6 +55,13 @@ class FigureSection(Section):
     scale: Literal["log", "linear"] = "log"
     bounds: bool = True
     weights: bool = True
+    losses: bool = True
+    height: Annotated[float, Field(gt=0)] | None = None
+    legend: LegendPlace | None = None
+    limits: dict[str, dict[Literal["x", "y"], Range]] = {}
+    colours: dict[str, str] = {}
+    math: bool = False
+    table_width: Annotated[float, Field(ge=2, le=MOST_INCHES)] = COLUMN_WIDTH
 
     @field_validator("formats", "panels", mode="before")
     @classmethod
@@ -44,18 +75,42 @@ class FigureSection(Section):
         return list(dict.fromkeys(chosen))
 
     @model_validator(mode="after")
-    def _possible_width(self) -> Self:
-        if self.width is None:
-            return self
-        font_size = self.font_size or FONT_SIZE
-        least = round(LEAST_WIDTH_IN_EMS * font_size / 72, 2)
-        most = round(min(MOST_INCHES, MOST_PIXELS / self.dpi), 2)
-        if not least <= self.width <= most:
-            raise ValueError(
-                f"`width` is in inches, and must be from {least:g} to {most:g} with a `font_size` "
-                f"of {font_size:g} and a `dpi` of {self.dpi}; found {self.width:g}"
-            )
+    def _possible_size(self) -> Self:
+        font_size, most = self.font_size or FONT_SIZE, min(MOST_INCHES, MOST_PIXELS / self.dpi)
+        for side, ems in LEAST_EMS.items():
+            least, given = round(ems * font_size / 72, 2), getattr(self, side)
+            if given is not None and not least <= given <= round(most, 2):
+                raise ValueError(
+                    f"`{side}` is in inches, and must be from {least:g} to {round(most, 2):g} with "
+                    f"a `font_size` of {font_size:g} and a `dpi` of {self.dpi}; found {given:g}"
+                )
         return self
+
+
+def check_colours(colours: dict[str, str], entries: Collection[str]) -> None:
+    for name, colour in colours.items():
+        from matplotlib.colors import is_color_like  # Most configs are planned without Matplotlib.
+
+        if name not in entries:
+            raise LifelongError(f"figures.colours: {unknown('algorithm or method', name, entries)}")
+        if not is_color_like(colour):
+            raise LifelongError(
+                f"figures.colours.{name}: {colour!r} is not a colour. Give a name such as "
+                "darkred, or a code in quotes such as '#8b0000'."
+            )
+
+
+def check_formulas(label: str) -> None:
+    from matplotlib.mathtext import MathTextParser
+
+    for formula in FORMULA.finditer(label):
+        try:
+            MathTextParser("path").parse(formula[0])
+        except ValueError as error:
+            raise LifelongError(
+                f"figures.math: Matplotlib cannot set {formula[0]} in the label '{label}' "
+                f"({str(error).splitlines()[-1].partition(': ')[2]}). For a dollar sign, write \\$."
+            ) from None
 
 
 def resolve_style(style: str | None, folder: Path) -> Path | str | None:

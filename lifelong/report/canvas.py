@@ -3,6 +3,7 @@
 import json
 import math
 import textwrap
+import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.transforms import Bbox
 
 from lifelong.atomic import atomic
+from lifelong.errors import LifelongError
+from lifelong.report.curves import set_limits
 from lifelong.report.options import FigureOptions
 from lifelong.report.style import plain
 
@@ -64,6 +67,7 @@ class Canvas:
         height = max(
             aspect * inches / columns, (AXIS_ROOM + LINE_HEIGHT * max(least_lines, 5)) * self.em
         )
+        height = options.height / rows if options.height else height
         self.figure = Figure(figsize=(inches, rows * height))
         FigureCanvasAgg(self.figure)
         grid = self.figure.add_gridspec(rows, columns)
@@ -76,11 +80,16 @@ class Canvas:
             self._grow(0, (text.count("\n") + 1.5) * LINE_HEIGHT * self.em)
 
     def label(self, axes: Axes, x: str = "", y: str = "", heading: str = "") -> None:
-        """Name a panel's axes, and perhaps the panel, in lines that fit. Call it after drawing."""
+        """Finish a panel that is drawn: set any limits that the config has for it, and name its
+        axes, and perhaps the panel, in lines that fit."""
+        name, limits = self._names[self.panels.index(axes)], self.options.limits
+        for side, ends in {**limits.get(name, {}), **limits.get("", {})}.items():
+            set_limits(axes, side, ends)
         ticks = "\n".join(tick.get_text() for tick in axes.get_yticklabels())
         across = max(self._characters - max(map(len, ticks.split("\n"))), 12)
-        axes.set_xlabel(plain(x, across))
-        axes.set_ylabel(plain(y, self._upright_characters))
+        for axis, words, room in (axes.xaxis, x, across), (axes.yaxis, y, self._upright_characters):
+            is_log = words and axis.get_scale() != "linear"
+            axis.set_label_text(plain(f"{words} (log scale)" if is_log else words, room, lines=4))
         axes.set_title(plain(heading, across))
 
     def explain(self, *sentences: str) -> None:
@@ -88,22 +97,37 @@ class Canvas:
         self._explanations += sentences
 
     def legend(self) -> None:
-        """One legend for the labelled marks of all panels. The figure grows to hold it."""
+        """One legend for the labelled marks of all panels. Sides that are not set grow for it."""
         entries: dict[str, Any] = {}
         for axes in self.panels:
             for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
                 entries.setdefault(label, handle)
         handles, labels = list(entries.values()), list(entries)
-        if self.options.width is None and len(entries) > MOST_ENTRIES_BELOW:
+        is_long = self.options.width is None and len(entries) > MOST_ENTRIES_BELOW
+        place = self.options.legend or ("right" if is_long else "below")
+        if place == "none" or not entries:
+            return
+        if place == "below":
+            self._legend_below(handles, labels)
+        elif place == "right":
             box = self._inches(self.figure.legend(handles, labels, loc="outside right center"))
             spare = self.figure.get_figheight() - box.height - AXIS_ROOM * self.em
             self._grow(box.width, max(0, -spare))
-        elif entries:
-            self._legend_below(handles, labels)
+        else:
+            self.panels[0].legend(handles, labels, loc=place, frameon=True, edgecolor="none")
 
     def save(self, paths: Iterable[str | Path], caption: str = "") -> None:
         """Lay the figure out once, and write it in the format of each path's suffix."""
-        ConstrainedLayoutEngine(wspace=0.05, hspace=0.05).execute(self.figure)
+        with warnings.catch_warnings():
+            if self.options.height or self.options.legend:
+                warnings.filterwarnings("error", "constrained_layout not applied")
+            try:
+                ConstrainedLayoutEngine(wspace=0.05, hspace=0.05).execute(self.figure)
+            except UserWarning:
+                raise LifelongError(
+                    "The labels and legend leave no room for this figure's panels. In `figures`, "
+                    "raise `height` or `width`, move the `legend`, or choose fewer `panels`."
+                ) from None
         for path in map(Path, paths):
             file_format = path.suffix[1:]
             metadata = self._for_the_page(caption) if file_format == "png" else NO_DATE[file_format]
@@ -115,7 +139,7 @@ class Canvas:
         than a panel, unless the user has chosen the width."""
         room = min(self.figure.get_figwidth(), self.options.width or 1.2 * PANEL_WIDTH * self.em)
         fitting = int((room / self.em - HANDLE_ROOM - 1) / CHARACTER_WIDTH)
-        labels = ["\n".join(textwrap.fill(p, fitting) for p in n.split("\n")) for n in labels]
+        labels = ["\n".join(_wrapped(p, fitting) for p in n.split("\n")) for n in labels]
         longest = max(len(line) for label in labels for line in label.split("\n"))
         most = int(room / self.em / (HANDLE_ROOM + CHARACTER_WIDTH * longest)) + 1
         for columns in range(min(most, len(labels)), 0, -1):
@@ -142,4 +166,11 @@ class Canvas:
 
     def _grow(self, width: float, height: float) -> None:
         wide, high = self.figure.get_size_inches()
-        self.figure.set_size_inches(wide + width, high + height)
+        self.figure.set_size_inches(
+            self.options.width or wide + width, self.options.height or high + height
+        )
+
+
+def _wrapped(line: str, width: int) -> str:
+    """A line that may hold a formula cannot be broken."""
+    return line if rcParams["text.parse_math"] and "$" in line else textwrap.fill(line, width)

@@ -5,20 +5,25 @@ The page and the summary are two ways of showing the same chapters.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
 from pathlib import Path
+from typing import Any
 
 from lifelong.report.claims.section import network_section, thesis_section
 from lifelong.report.feedback.section import feedback_section
 from lifelong.report.forecasts.section import forecast_section
 from lifelong.report.forecasts.series import is_forecast
+from lifelong.report.options import FigureOptions
 from lifelong.report.outputs import Figure, declared
 from lifelong.report.provenance import entries_table, settings_table
 from lifelong.report.result import Result
 from lifelong.report.scenarios.section import scenario_section
-from lifelong.report.sections import Section
+from lifelong.report.sections import REMARKS, Section
 from lifelong.report.studies.section import study_section
 from lifelong.report.sweeps.section import sweep_section
 from lifelong.report.tables import Table
+from lifelong.report.words import joined
 
 
 @dataclass(frozen=True)
@@ -35,9 +40,11 @@ def chapters(
     studies: Sequence[Path],
     sweeps: Sequence[Path],
     coefficients: Mapping[str, Path],
+    options: FigureOptions | None = None,
 ) -> list[Chapter]:
     """From the gathered files, and the studies' tables of coefficients by the study's name."""
-    regrets = list(map(Result, scenarios))
+    read = partial(Result, options=options)
+    regrets = list(map(read, scenarios))
     found = [
         _chapter("scenario", r, forecast_section(r))
         if is_forecast(r)
@@ -46,12 +53,12 @@ def chapters(
     ]
     if feedback := feedback_section(regrets):
         found.append(Chapter("Partial feedback", feedback))
-    for study in map(Result, studies):
+    for study in map(read, studies):
         section = study_section(study, coefficients.get(study.name)) + network_section(study)
         found.append(_chapter("study", study, section))
-    found += [_chapter("sweep", r, sweep_section(r)) for r in map(Result, sweeps)]
+    found += [_chapter("sweep", r, sweep_section(r)) for r in map(read, sweeps)]
     found.sort(key=lambda chapter: not _comes_first(chapter.result))
-    return [_without_repeated_notes(chapter, found[:k]) for k, chapter in enumerate(found)]
+    return _said_once(found)
 
 
 def _chapter(kind: str, result: Result, section: Section) -> Chapter:
@@ -65,18 +72,25 @@ def _chapter(kind: str, result: Result, section: Section) -> Chapter:
     return Chapter(f"{kind.title()}: {result.title}", replace(section, parts=parts), result)
 
 
-def _without_repeated_notes(chapter: Chapter, earlier: Sequence[Chapter]) -> Chapter:
-    """What was read from a dataset is said once, however many chapters use that dataset."""
-    dataset = _dataset(chapter)
-    said = {
-        n for each in earlier if dataset and _dataset(each) == dataset for n in each.section.notes
-    }
-    notes = [note for note in chapter.section.notes if note not in said]
-    return replace(chapter, section=replace(chapter.section, notes=notes))
+def _said_once(found: list[Chapter]) -> list[Chapter]:
+    """Remarks that several chapters make are taken from them, and made once after the last."""
+    makers: dict[tuple[str, str], list[str]] = {}
+    for chapter, kind in product(found, REMARKS):
+        name = chapter.result.name if chapter.result else chapter.title
+        for sentence in dict.fromkeys(getattr(chapter.section, kind)):
+            makers.setdefault((kind, sentence), []).append(name)
+    common: dict[str, Section] = {}
+    for (kind, sentence), names in makers.items():
+        if len(names) > 1:
+            title = f"For {joined(list(dict.fromkeys(names)))}"
+            getattr(common.setdefault(title, Section()), kind).append(sentence)
 
+    def own(section: Section) -> Section:
+        kept: Any = {k: [s for s in getattr(section, k) if not makers[k, s][1:]] for k in REMARKS}
+        return replace(section, **kept)
 
-def _dataset(chapter: Chapter) -> object:
-    return chapter.result and chapter.result.settings.get("dataset")
+    shared = [Chapter(title, section) for title, section in common.items()]
+    return [replace(chapter, section=own(chapter.section)) for chapter in found] + shared
 
 
 def _comes_first(result: Result | None) -> bool:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.dates import datestr2num
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from matplotlib.transforms import offset_copy
 
@@ -112,6 +113,17 @@ def log_scale(axes: Axes, values: Sequence[Any], which: str = "y") -> bool:
     axes.set(**{f"{which}lim": limits})
     plain_ticks(getattr(axes, f"{which}axis"))
     return True
+
+
+def set_limits(axes: Axes, which: str, ends: Sequence[float | str | None]) -> None:
+    """An end may be a date, or None to keep it. An axis that must reach zero becomes linear."""
+    numbers = [datestr2num(end) if isinstance(end, str) else end for end in ends]
+    axis = getattr(axes, f"{which}axis")
+    if axis.get_scale() == "log" and any(end is not None and end <= 0 for end in numbers):
+        axes.set(**{f"{which}scale": "linear"})
+    axes.set(**{f"{which}lim": numbers})
+    if axis.get_scale() != "linear":
+        plain_ticks(axis)
 
 
 def plain_ticks(axis: Any) -> None:

@@ -1,15 +1,21 @@
 """How figures are drawn, from a config's `figures`. Nothing here imports Matplotlib."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 FONT_SIZE = 9
 FORMATS = ("png", "pdf", "svg")
+COLUMN_WIDTH = 3.15
+"""In inches: just under the column of LaTeX's `article` with `twocolumn`, which is a narrow one."""
 
 
 @dataclass(frozen=True)
 class FigureOptions:
-    """`width` is in inches and `font_size` in points. Left out, they suit a screen."""
+    """Lengths are in inches and `font_size` in points. Left out, they suit a screen.
+
+    `limits` are by the name of a panel, or under "" for every panel.
+    """
 
     width: float | None = None
     font_size: float | None = None
@@ -19,6 +25,12 @@ class FigureOptions:
     dpi: int = 150
     scale: str = "log"
     bounds: bool = True
+    height: float | None = None
+    legend: str | None = None
+    limits: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    colours: Mapping[str, str] = field(default_factory=dict)
+    math: bool = False
+    table_width: float = COLUMN_WIDTH
 
     @property
     def log(self) -> bool:

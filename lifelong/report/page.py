@@ -15,8 +15,11 @@ from PIL import Image
 
 from lifelong.report import long_tables
 from lifelong.report.chapters import Chapter
+from lifelong.report.escaping import as_typed
+from lifelong.report.options import COLUMN_WIDTH
 from lifelong.report.outputs import Figure
-from lifelong.report.provenance import files_table
+from lifelong.report.provenance import data_table, date_of
+from lifelong.report.sections import ITEM, Drawing
 from lifelong.report.tables import Table
 
 MOST_BYTES = 9_500_000
@@ -33,8 +36,12 @@ def render_page(
     chapters: Sequence[Chapter],
     figures: Mapping[str, Sequence[Path]],
     versions: Mapping[str, str],
+    sources: Sequence[Sequence[str]] = (),
+    table_width: float = COLUMN_WIDTH,
 ) -> str:
-    """`figures` has each picture's files by its stem. One of them is a PNG."""
+    """`figures` has each picture's files by its stem. One of them is a PNG. `sources` have the
+    kind of each built-in dataset, and where it comes from."""
+    results = [chapter.result for chapter in chapters if chapter.result]
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -53,6 +60,7 @@ def render_page(
     environment.tests |= {
         "table": lambda part: isinstance(part, Table),
         "long": long_tables.is_long,
+        "drawing": lambda part: isinstance(part, Drawing),
         "picture": lambda part: isinstance(part, Figure),
     }
     render = partial(
@@ -60,8 +68,11 @@ def render_page(
         chapters=chapters,
         figures={stem: _embedded(paths) for stem, paths in figures.items()},
         most_saved_cells=MOST_SAVED_CELLS,
-        data_files=files_table([chapter.result for chapter in chapters if chapter.result]),
+        data=data_table(results, sources),
+        date=date_of(results),
+        table_width=table_width,
         versions=versions,
+        item=ITEM,
     )
     parts = [part for chapter in chapters for part in chapter.section.parts]
     long = [part for part in parts if isinstance(part, Table) and long_tables.is_long(part)]
@@ -70,9 +81,9 @@ def render_page(
     if not (copies := len(page.encode()) <= MOST_BYTES / 2):
         page = render(folded={}, copies=False)
     if not long:
-        return page
+        return as_typed(page)
     folded = long_tables.shared_room(long, MOST_BYTES - len(page.encode()))
-    return render(folded=folded, copies=copies)
+    return as_typed(render(folded=folded, copies=copies))
 
 
 def _embedded(paths: Sequence[Path]) -> dict[str, Any]:
@@ -102,8 +113,8 @@ def _data_url(content: str | bytes, suffix: str = ".txt") -> str:
 
 
 def _prose(text: str) -> Markup:
-    """Plain text, in which a key between backticks is set as code."""
-    return Markup(re.sub(r"`([\w.-]+)`", r"<code>\1</code>", str(escape(text))))
+    """Plain text, in which a key or a command between backticks is set as code."""
+    return Markup(re.sub(r"`(\w[\w./ -]*)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _file_name(text: str) -> str:

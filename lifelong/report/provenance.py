@@ -1,6 +1,7 @@
 """What made a result: its settings, its entries and the files that it read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from typing import Any
 
 from lifelong.report.result import Result
@@ -45,16 +46,17 @@ def settings_table(result: Result) -> Table:
     )
 
 
-def files_table(results: list[Result]) -> Table:
-    """The user's files, which the settings name by their content."""
+def data_table(results: list[Result], sources: Sequence[Sequence[str]]) -> Table:
+    """The built-in `sources`, and the user's files, which the settings name by their content."""
     files = sorted({file for result in results for file in _files(result.settings)})
-    meaning = "A checksum of the file's content, as `sha256sum` gives it."
-    return Table(
-        [Column("file", "File"), Column("sha256", "SHA-256", meaning)],
-        files,
-        "Data files",
-        prose=True,
-    )
+    rows = [*sources, *([name, f"Your file, with the SHA-256 {digest}"] for name, digest in files)]
+    return Table([Column("data", "Data"), Column("source", "Source")], rows, "Data", prose=True)
+
+
+def date_of(results: list[Result]) -> str:
+    """The day on which the last of them was written. A page that is made again keeps it."""
+    days = [date.fromtimestamp(result.path.stat().st_mtime) for result in results]
+    return f"{max(days).day} {max(days):%B %Y}" if days else ""
 
 
 def _files(value: Any) -> Iterator[tuple[str, str]]:

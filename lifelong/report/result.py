@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from lifelong import netcdf
+from lifelong.report.escaping import with_formulas
+from lifelong.report.options import FigureOptions
 from lifelong.report.tables import Named
 
 MOST_HELD_VALUES = 1_000_000
@@ -15,10 +17,13 @@ MOST_HELD_VALUES = 1_000_000
 
 
 class Result:
-    """Files of release 1 have no labels, so their names stand in for them."""
+    """`options` say how its labels are written and its entries coloured.
 
-    def __init__(self, path: Path) -> None:
-        self.path, self.name = path, path.stem
+    Files of release 1 have no labels, so their names stand in for them.
+    """
+
+    def __init__(self, path: Path, options: FigureOptions | None = None) -> None:
+        self.path, self.name, self.options = path, path.stem, options or FigureOptions()
         with netcdf.open_file(path) as file:
             self._variables = set(file.variables)
             self._held = {
@@ -30,7 +35,7 @@ class Result:
         self.settings: dict[str, Any] = json.loads(self.attributes["settings"])
         self.notes: list[str] = json.loads(self.attributes.get("notes", "[]"))
         labels = json.loads(self.attributes.get("labels", "{}"))
-        self.title: str = labels.get("title", self.name)
+        self.title: str = self._authored(labels.get("title", self.name))
         self._labels: dict[str, dict[str, Any]] = labels.get("entries", {})
 
     def __contains__(self, variable: str) -> bool:
@@ -57,7 +62,7 @@ class Result:
 
     def label(self, name: str) -> str:
         """What readers call an algorithm or a method."""
-        return self._labels.get(name, {}).get("label") or name
+        return self._authored(self._labels.get(name, {}).get("label") or name)
 
     def named(self, name: str) -> Named:
         """An algorithm or a method as the cell of a table."""
@@ -69,3 +74,7 @@ class Result:
     def style(self, name: str) -> int | None:
         """The place in the palette that an entry's kind asks for."""
         return self._labels.get(name, {}).get("style")
+
+    def _authored(self, label: str) -> str:
+        """Only a label that the config's author wrote can hold mathematics."""
+        return with_formulas(label) if self.options.math else label

@@ -5,8 +5,23 @@ from dataclasses import dataclass, field
 from lifelong.report.outputs import Figure
 from lifelong.report.tables import Table
 
-Part = str | Table | Figure
-"""A paragraph, a table or a declared figure. The page leaves out a figure that was not drawn."""
+REMARKS = {"confidence": "How sure:", "advice": "Advice:", "notes": "Note:"}
+"""What follows the answer, and the words that set each kind apart from the findings."""
+
+ITEM = "\N{PARAGRAPH SEPARATOR}"
+"""Starts an item of a list, within an answer."""
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A figure for the page alone, where only the results can tell whether there is one."""
+
+    svg: str
+    caption: str
+
+
+Part = str | Table | Figure | Drawing
+"""A paragraph, a table or a figure. The page leaves out a declared figure that was not drawn."""
 
 
 @dataclass(frozen=True)
@@ -26,8 +41,7 @@ class Section:
     advice: list[str] = field(default_factory=list)
 
     def remarks(self) -> dict[str, list[str]]:
-        """What follows the answer, by the words that set it apart from the findings."""
-        return {"How sure:": self.confidence, "Advice:": self.advice, "Note:": self.notes}
+        return {heading: said for kind, heading in REMARKS.items() if (said := getattr(self, kind))}
 
     def __add__(self, other: "Section") -> "Section":
         return Section(

@@ -3,13 +3,13 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import matplotlib.style
 from matplotlib import font_manager, rcParams
 
-from lifelong.report.escaping import code_point, one_line
+from lifelong.report.escaping import MATH, SPACE, around_formulas, code_point, one_line
 from lifelong.report.options import FONT_SIZE, FigureOptions
 from lifelong.report.result import Result
 
@@ -44,7 +44,6 @@ DEFAULTS: dict[Any, Any] = {
 """A user's style may change these."""
 
 FIXED: dict[Any, Any] = {
-    "text.parse_math": False,  # a label is text, whatever it holds
     "text.usetex": False,
     "axes.formatter.use_mathtext": False,
     "figure.autolayout": False,  # the canvas lays itself out, once for all formats
@@ -63,6 +62,7 @@ TEXT_SIZES = (
 def styled(options: FigureOptions) -> Iterator[None]:
     """Draw and save inside this. A user's `matplotlibrc` has no effect there."""
     sheets: list[Any] = ["default", DEFAULTS, options.style or {}, FIXED]
+    sheets.append({"text.parse_math": options.math})
     if options.font_size:
         sheets.append(dict.fromkeys(("font.size", *TEXT_SIZES), options.font_size))
     with matplotlib.style.context([*sheets, {"figure.dpi": options.dpi, "savefig.dpi": "figure"}]):
@@ -83,7 +83,10 @@ def appearances(result: Result) -> dict[str, Appearance]:
     """By name. A kind has one colour in every figure, and its further entries take spare ones."""
     names = list(result.entries)
     labels, places = [result.label(n) for n in names], [result.style(n) for n in names]
-    return dict(zip(names, palette(labels, places), strict=True))
+    return {
+        name: replace(usual, colour=result.options.colours.get(name, usual.colour))
+        for name, usual in zip(names, palette(labels, places), strict=True)
+    }
 
 
 def palette(labels: Sequence[str], places: Sequence[int | None] | None = None) -> list[Appearance]:
@@ -106,15 +109,20 @@ def palette(labels: Sequence[str], places: Sequence[int | None] | None = None) -
 
 
 def plain(text: str, width: int = 28, lines: int = 3) -> str:
-    """A user's text, fit for a figure: wrapped, cut if very long, and with no missing glyph."""
+    """A user's text, fit for a figure: wrapped, cut if very long, and with no missing glyph.
+
+    An author's formula is never broken, and any other dollar sign stands for itself.
+    """
     text = one_line(text)
     if not text.isascii():
-        text = "".join(c if _font_has(c) else code_point(c) for c in text)
-    wrapped = textwrap.wrap(text, width)
-    if len(wrapped) > lines:  # names often differ at their ends, so the cut is in the middle
-        end = text[-(width - 1) :]
-        wrapped = [*wrapped[: lines - 1], f"…{end}"]
+        text = "".join(c if c in MATH + SPACE or _font_has(c) else code_point(c) for c in text)
+    may_break = MATH not in text
+    wrapped = textwrap.wrap(text, width, break_long_words=may_break, break_on_hyphens=may_break)
+    if len(wrapped) > lines and may_break:  # names often differ at their ends, so both are kept
+        wrapped = [*wrapped[: lines - 1], f"…{text[-(width - 1) :]}"]
     text = "\n".join(wrapped)
+    if rcParams["text.parse_math"]:
+        text = around_formulas(lambda words: words.replace("$", "\\$"), text)
     # Matplotlib leaves a label that starts with an underscore out of the legend.
     return f"\N{ZERO WIDTH SPACE}{text}" if text.startswith("_") else text
 

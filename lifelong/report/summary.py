@@ -7,6 +7,7 @@ from lifelong.report.escaping import one_line
 from lifelong.report.intervals import estimate
 from lifelong.report.result import Result
 from lifelong.report.scenarios.tables import REGRETS
+from lifelong.report.sections import ITEM
 from lifelong.report.tables import Cell, Column, Table
 
 DETAILS = ("regret", "realised_regret", "behind_best", "rows")
@@ -39,8 +40,9 @@ def summary_text(chapters: list[Chapter]) -> str:
 
 def _summary(chapter: Chapter) -> str:
     section, ranking = chapter.section, chapter.section.ranking
-    remarks = [f"{kind} {' '.join(said)}" for kind, said in section.remarks().items() if said]
-    lines = [*map(one_line, section.answer + remarks)]
+    remarks = [f"{kind} {' '.join(said)}" for kind, said in section.remarks().items()]
+    findings = ["\n  ".join(map(one_line, text.split(ITEM))) for text in section.answer]
+    lines = [*findings, *map(one_line, remarks)]
     if ranking:
         lines.append(textwrap.indent(ranking.without(*DETAILS).text(), "  "))
     return f"{one_line(chapter.title)}\n" + textwrap.indent("\n".join(lines), "  ")

@@ -13,6 +13,8 @@ from tabulate import tabulate
 
 from lifelong.report.escaping import for_latex, for_markdown, for_spreadsheet, one_line
 from lifelong.report.intervals import Estimate, number
+from lifelong.report.latex import BOLD, fitted
+from lifelong.report.options import COLUMN_WIDTH
 
 
 @dataclass(frozen=True)
@@ -92,10 +94,11 @@ class Table:
         table = self._tabulate("pipe", for_markdown, "**{}**")
         return "\n\n".join([table, *map(for_markdown, self.explanations())]) + "\n"
 
-    def latex(self) -> str:
-        """A `tabular` that needs no package. Comments above it hold the words for a caption."""
+    def latex(self, inches: float = COLUMN_WIDTH) -> str:
+        """At most so wide, and with no package. Comments above it hold the words for a caption."""
         comments = "".join(f"% {for_latex(line)}\n" for line in self.explanations())
-        return comments + self._tabulate("latex_raw", for_latex, r"\textbf{{{}}}", "$-$") + "\n"
+        shown = self.written(one_line, BOLD + "{}")
+        return comments + fitted(shown, self.numeric(), inches)
 
     def html(self) -> str:
         """Numbers have no attribute, since a long table has hundreds of thousands of them."""

@@ -47,7 +47,10 @@ def tasks_of(result: Result, count: int) -> str:
 
 def titled(result: Result) -> str:
     """The title of a figure that averages over seeds."""
-    return f"{result.title} ({counted(len(result['seed']), 'seed')})"
+    words = (
+        result.title if result.title != result.name else capitalised(result.name.replace("_", " "))
+    )
+    return f"{words} ({counted(len(result['seed']), 'seed')})"
 
 
 def about_seeds(result: Result, same_split: bool = False) -> str:

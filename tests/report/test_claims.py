@@ -8,9 +8,10 @@ from lifelong.meta import EWALL, FTLDP
 from lifelong.meta.draws import average_plays
 from lifelong.meta.regret import centre, meta_regret
 from lifelong.report.claims.network import network_claims
-from lifelong.report.claims.section import thesis_section
+from lifelong.report.claims.section import network_section, thesis_section
 from lifelong.report.claims.thesis import thesis_claims
 from lifelong.report.claims.verdicts import Claim, Inequality, Quantity
+from lifelong.report.sections import ITEM
 from lifelong.report.sweeps.tables import verdict_table
 from lifelong.report.sweeps.values import Sweep
 from lifelong.report.tables import Table
@@ -61,7 +62,7 @@ def test_one_seed_decides_nothing():
 )
 def test_much_better_is_half_and_almost_as_good_is_twice(tmp_path, family, finals, verdicts):
     rows, _ = judged(tmp_path, finals, results.THESIS | {"representations": [{"kind": family}]})
-    assert [row[1].cell for row in rows] == verdicts
+    assert [row[1].partition(",")[0] for row in rows] == verdicts
 
 
 @pytest.mark.parametrize(("literal", "verdict"), [(False, "holds"), (True, "does not hold")])
@@ -121,7 +122,7 @@ def test_a_sweep_is_judged_at_each_point_that_is_like_the_thesis(tmp_path):
 def network_verdicts(folder, errors, given, settings=SURVEY, **options):
     finals = {name: error + NOISE[:, None] + np.zeros(4) for name, error in errors.items()}
     study = results.study(folder, finals, given=given, settings=settings, **options)
-    return {claim.statement: claim.verdict for claim in network_claims(study)}
+    return {claim.statement: claim.verdict for claim in network_claims(study) if claim.inequalities}
 
 
 def test_the_network_paper_is_judged_on_the_methods_that_a_study_has(tmp_path):
@@ -149,3 +150,32 @@ def test_the_same_solution_is_within_two_percent_either_way(tmp_path, error, ver
     }
     verdicts = network_verdicts(tmp_path, {"ella": 2, "few": 3, "many": error}, given)
     assert verdicts["ELLA and CoLLA reach the same solution"] == verdict
+
+
+@pytest.mark.parametrize("regret", [0, -1])
+def test_equal_regrets_are_as_good_and_not_much_better(regret):
+    same = Quantity("a", np.full(3, float(regret)))
+    verdicts = [Inequality(same, same, factor).verdict for factor in (2, 1, 0.5)]
+    assert verdicts == ["holds", "does not hold", "does not hold"]
+
+
+@pytest.mark.parametrize(
+    ("centred", "bound", "condition"),
+    [(True, 0.05, "centred losses and a loss bound of 0.05"), (False, None, "raw losses and no")],
+)
+def test_the_verdicts_on_the_thesis_carry_their_condition(tmp_path, centred, bound, condition):
+    settings = results.THESIS | {"centre_losses": centred, "loss_bound": bound}
+    rows, section = judged(tmp_path, settings=settings)
+    assert all(condition in text for text in (*section.answer, *(row[1] for row in rows)))
+    assert bool(section.confidence) == centred
+
+
+def test_generated_data_judges_orders_and_says_what_it_cannot_judge(tmp_path):
+    finals = {n: e + NOISE[:, None] + np.zeros(4) for n, e in {"stl": 2, "ella": 3}.items()}
+    study = results.study(tmp_path, finals, settings={"dataset": {"kind": "planted"}, "agents": 6})
+    section = network_section(study)
+    condition, failing, unjudged = section.answer[0].split(ITEM)
+    assert "not the paper's, with 6 agents" in condition
+    assert failing == "Does not hold: ELLA beats single-task learning."
+    assert unjudged.startswith("Not judged: CoLLA beats") and "published size" in unjudged
+    assert "needs the computer survey" in section.parts[0].rows[-1][2]

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import matplotlib
 import numpy as np
@@ -6,14 +7,17 @@ import pytest
 from matplotlib.text import Text
 from PIL import Image
 
+from lifelong import LifelongError
 from lifelong.report import style
 from lifelong.report.canvas import Canvas
 from lifelong.report.curves import Curve, draw_curves
 from lifelong.report.intervals import Estimate
 from lifelong.report.options import FigureOptions
-from lifelong.report.scenarios.figures import regret_figure, weights_figure
+from lifelong.report.result import Result
+from lifelong.report.scenarios.figures import losses_figure, regret_figure, weights_figure
 from lifelong.report.studies.figures import learning_figure
 from lifelong.report.sweeps.figures import sweep_figure
+from lifelong.report.tables import Column, Table
 from tests.report import results
 
 FINALS = {"ewa_ll": [1, 1.1], "ftl": [0.01, 0.02]}
@@ -133,3 +137,49 @@ def test_a_wide_interval_does_not_take_an_error_below_zero():
     mean = np.linspace(1, 20, 50)
     axes = panel([Estimate(mean, mean - 150, mean + 150)])
     assert axes.get_ylim()[0] >= 0 and axes.get_ylim()[1] < 40
+
+
+@pytest.mark.parametrize("legend", ["below", "right", "upper left", "none"])
+def test_an_author_sets_the_size_legend_limits_and_colours(tmp_path, legend):
+    limits = {"meta_regret": {"y": [0, 3]}, "": {"x": [None, 20]}}
+    options = FigureOptions(5, height=2, legend=legend, limits=limits, colours={"ftl": "red"})
+    scenario = Result(results.scenario(tmp_path, FINALS).path, options)
+    canvas = drawn(regret_figure, scenario, replace(options, font_size=7))
+    first, second = canvas.panels
+    assert list(canvas.figure.get_size_inches()) == [5, 2]
+    assert (first.get_ylim(), first.get_yscale()) == ((0, 3), "linear")
+    assert "(log scale)" in second.get_ylabel().replace("\n", " ") and second.get_ylim()[1] != 3
+    assert first.get_xlim()[1] == second.get_xlim()[1] == 20
+    assert first.lines[1].get_color() == "red" != first.lines[0].get_color()
+    assert len(canvas.figure.legends) == (legend in ("below", "right"))
+    assert bool(first.get_legend()) == (legend == "upper left")
+
+
+def test_a_height_that_leaves_no_room_is_refused(tmp_path):
+    with pytest.raises(LifelongError, match="raise `height`"):
+        drawn(regret_figure, results.scenario(tmp_path, FINALS), replace(COLUMN, height=0.9))
+
+
+def test_an_authors_label_is_mathematics_while_data_stays_text(tmp_path):
+    options, formula = FigureOptions(math=True), r"$\eta \cdot x^2$"
+    labels = {"ftl": f"A long label that must wrap, {formula} for \\$5"}
+    path = results.scenario(tmp_path, FINALS, labels=labels, representations=[formula, "b"]).path
+    scenario = Result(path, options)
+    drawn(weights_figure, scenario, options, tmp_path / "a.svg")
+    words = re.findall(r">([^<]+)</t(?:ext|span)>", (tmp_path / "a.svg").read_text())
+    assert words.count(formula) == 1 and "η" in words and "$" in words
+    table = Table([Column("a")], [[scenario.named("ftl")], [formula]])
+    assert f"{formula} for \\$5" in table.latex(6) and r"\$\textbackslash{}eta" in table.latex(6)
+    assert f"{formula} for \\$5" in table.markdown()
+
+
+def test_the_running_mean_loss_is_drawn_for_the_best_and_the_worst_representations(tmp_path):
+    scenario = results.scenario(tmp_path, FINALS, representations="abcdefghijkl")
+    (axes,) = drawn(losses_figure, scenario, COLUMN).panels
+    lines = {line.get_label(): line.get_ydata() for line in axes.lines[:7]}
+    means = dict(zip("abcdefghijkl", scenario["loss"].transpose(2, 0, 1), strict=True))
+    order = sorted(means, key=lambda name: means[name].mean())
+    assert set(lines) == {*order[:6], order[-1]}
+    for name, curve in lines.items():
+        assert curve[[9, -1]] == pytest.approx([means[name][:, :10].mean(), means[name].mean()])
+    assert axes.collections[0].get_label() == "Range of the other 5"

@@ -39,6 +39,12 @@ def published(plan, folder):
         ({"width": 85}, "`width` is in inches.*found 85"),
         ({"width": 2, "font_size": 20}, "from 3.89 to"),
         ({"width": -1}, "figures.width"),
+        ({"height": 60}, "`height` is in inches.*found 60"),
+        ({"legend": "top"}, "figures.legend"),
+        ({"limits": {"regrets": {"y": [0, 1]}}}, "figures.limits: .*did you mean 'regret'"),
+        ({"limits": {"regret": {"y": [1, 0]}}}, r"must be \[lower, higher\]"),
+        ({"colours": {"flt": "red"}}, "figures.colours: .*'flt'"),
+        ({"colours": {"ftl": "rde"}}, "figures.colours.ftl: 'rde' is not a colour"),
         ({"font_size": 0}, "figures.font_size"),
         ({"style": "absent.mplstyle"}, "figures.style: .*absent.mplstyle"),
         ({"style": "ggplt"}, "did you mean 'ggplot'"),
@@ -64,7 +70,7 @@ def test_a_style_file_is_part_of_the_figures_hash_and_of_no_result(plan, project
 
 
 def test_formats_are_those_asked_for_and_the_page_still_gets_a_picture(plan):
-    planned = plan(figures__formats=["PDF", "svg", "pdf"])
+    planned = plan(figures__formats=["PDF", "svg", "pdf"], figures__losses=False)
     assert published(planned, "figures") == ["easy.pdf", "easy.svg"]
     (report,) = planned.of_rule("report")
     assert [Path(p).suffix for p in report.inputs["pictures"]["figures/easy"]][-1] == ".png"
@@ -102,7 +108,7 @@ def test_a_sweep_takes_more_than_100_values_and_at_most_1000(plan):
 
 
 def test_a_figure_depends_on_its_own_code_and_on_no_other_subjects(plan):
-    (job,) = plan().of_rule("regret_figure")
+    job = plan().of_rule("regret_figure")[0]
     files = {"/".join(Path(source.path).parts[-2:]) for source in job.sources}
     assert {"scenarios/figures.py", "report/curves.py", "report/canvas.py"} <= files
     assert "studies/figures.py" not in files
@@ -114,3 +120,18 @@ def test_every_declared_function_exists_and_declaring_imports_no_slow_library():
     code = "from lifelong.report.outputs import *; import sys; declared(Output);print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"matplotlib", "scipy", "pandas", "netCDF4"} & set(imported)
+
+
+def test_a_bad_formula_is_named_before_any_job_but_only_if_mathematics_is_on(plan):
+    plan(algorithms__ftl__label=r"$\etta$")
+    with pytest.raises(LifelongError, match=r"cannot set \$\\etta\$"):
+        plan(algorithms__ftl__label=r"$\etta$", figures__math=True)
+
+
+def test_limits_reach_only_the_figure_that_they_name(plan):
+    limits = {"regret": {"y": [0, 1]}, "figures/easy.losses": {"x": [None, 5]}}
+    jobs = plan(figures__limits=limits).of_rule("regret_figure")
+    assert [job.arguments["options"]["limits"] for job in jobs] == [
+        {"regret": {"y": [0, 1]}, "": {}},
+        {"": {"x": [None, 5]}},
+    ]

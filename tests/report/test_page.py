@@ -1,4 +1,6 @@
 import base64
+import os
+from datetime import datetime
 from html.parser import HTMLParser
 
 import numpy as np
@@ -72,18 +74,24 @@ def test_the_page_needs_no_other_file_and_keeps_names_as_text(page):
 
 def test_the_page_and_the_summary_open_with_the_same_answer(run, page):
     lines = [line.strip() for line in summary_text(run[0]).splitlines()]
-    assert lines[1] == "Sharing between the 40 shops lowers the error in revenue by 20%."
-    assert "Note: Left out 3 rows." in lines[:5]
-    assert all(line in page.text[:700] for line in lines[:5])
+    assert "40 shops" in lines[1] and "Note: Left out 3 rows." in lines[:8]
+    assert all(line in page.text[:1000] for line in lines[:4])
 
 
-def test_a_note_on_a_dataset_is_made_once(tmp_path):
-    errors, notes = np.arange(1.0, 9).reshape(2, 4), '["Left out 3 rows."]'
-    study = results.study(tmp_path, {"stl": errors}, notes=notes)
-    for dataset, count in ((results.SHOPS, 1), (results.SHOPS | {"target": "cost"}, 2)):
-        scenario = results.scenario(tmp_path, {"ftl": [1]}, {"dataset": dataset}, notes=notes)
-        found = chapters([scenario.path], [study.path], [], {})
-        assert summary_text(found).count("Left out") == count
+def test_what_several_chapters_remark_is_said_once_and_names_them(tmp_path):
+    errors = np.arange(1.0, 9).reshape(2, 4)
+    study = results.study(tmp_path, {"stl": errors}, notes='["Left out 3 rows.", "Its own."]')
+    scenario = results.scenario(tmp_path, {"ftl": [1]}, notes='["Left out 3 rows."]')
+    text = summary_text(chapters([scenario.path], [study.path], [], {}))
+    own, _, shared = text.partition("For sales and easy")
+    assert "Its own." in own and "Left out" not in own and shared.count("Left out") == 1
+
+
+def test_the_date_is_that_of_the_results_and_a_source_stands_once(tmp_path):
+    path = results.scenario(tmp_path, {"ftl": [1]}).path
+    os.utime(path, (0, datetime(2020, 3, 4, 12).timestamp()))
+    source = render_page(chapters([path], [], [], {}), {}, {}, [["linear", "Made up."]])
+    assert [Page(source).text.count(fact) for fact in ("4 March 2020", "Made up.")] == [1, 1]
 
 
 def test_each_figure_and_table_can_be_saved_whole(run, page):

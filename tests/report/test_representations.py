@@ -44,7 +44,8 @@ def reordered(tmp_path):
 
 def test_error_rates_stand_beside_losses(reordered):
     assert reordered.answer == [
-        'The best representation is "model", with a mean loss of 0.4 and 5.0% errors.'
+        'Of the representations, "model" has the least mean loss (0.4), by more than chance. '
+        '"model" makes 5.0% errors.'
     ]
     representations, choices = (frame(t)[["mean_loss", "error_percent"]] for t in reordered.parts)
     np.testing.assert_allclose(representations.loc[["model", "words"]], [[0.4, 5], [0.75, 20]])
@@ -59,7 +60,7 @@ def test_intervals_are_over_tasks_since_seeds_only_reorder_them(reordered):
 
 def test_ready_losses_are_compared_by_seed_and_ties_are_named(tmp_path):
     found = section(tmp_path, np.array([LOSS, LOSS[:, ::-1], LOSS]))
-    assert found.answer[0].endswith('; "words" is level with it.')
+    assert found.answer[0].endswith('but the lead over "words" may be chance.')
     (table,) = found.parts
     assert "error_percent" not in frame(table)
 

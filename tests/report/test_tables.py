@@ -64,7 +64,7 @@ def test_latex_is_escaped_and_sets_numbers_as_numbers():
     assert r"\textbackslash{}input\{x\} \$5 100\% \#1" in latex
     assert r"\textbf{$-$1.00 $\pm$ 0.50}" in latex
     assert latex.isascii() and all(
-        line[0] == "%" for line in latex.split("\\begin")[0].splitlines()
+        line[0] == "%" for line in latex.split("{\\fontsize")[0].splitlines()
     )
 
 

@@ -7,11 +7,12 @@ from typing import Any
 
 from lifelong.cache.syntax import PACKAGE
 from lifelong.config.experiment import Experiment
-from lifelong.config.figures import resolve_style
+from lifelong.config.figures import check_colours, check_formulas, resolve_style
 from lifelong.config.sections import unknown
 from lifelong.errors import LifelongError
 from lifelong.pipeline.job import Job, leaves
 from lifelong.pipeline.plan.graph import Plan
+from lifelong.report.options import FigureOptions
 from lifelong.report.outputs import Figure, Output, TableFile, declared
 
 FIGURE_RULES = {
@@ -30,9 +31,9 @@ TABLE_RULES = {"tables": "ranking_table", "transfer": "study_table", "sweeps": "
 def plan_figures(plan: Plan, experiment: Experiment) -> dict[str, list[str]]:
     """Returns each figure's files, by its path in the results folder without the format."""
     section, files = experiment.config.figures, {}
-    _check_panels(experiment)
     style = resolve_style(section.style, experiment.folder)
-    options = section.model_dump(exclude={"formats", "weights"}) | {"style": style and str(style)}
+    options = section.model_dump(mode="json", include=set(vars(FigureOptions())))
+    options["style"], limits = style and str(style), options["limits"]
     reads = [style] if isinstance(style, Path) else []
     plan.plug_in_files.update(reads)
     for figure in declared(Figure):
@@ -40,20 +41,24 @@ def plan_figures(plan: Plan, experiment: Experiment) -> dict[str, list[str]]:
             continue
         for name, gathered in _sources(plan, experiment, figure):
             stem = figure.path.format(name=name)
+            own = {panel: limits[panel] for panel in figure.panels if panel in limits}
+            chosen = options | {"limits": own | {"": limits.get(stem, {})}}
             wanted = {stem: section.formats}
             if "png" not in section.formats:  # The page needs one.
                 wanted[f"cache/previews/{stem.replace('/', '.')}"] = ["png"]
             for path, formats in wanted.items():
                 folder, _, subject = path.rpartition("/")
                 paths, rule = [f"{path}.{end}" for end in formats], FIGURE_RULES[folder]
-                job = _job(plan, rule, subject, figure, gathered, paths, reads, options=options)
+                job = _job(plan, rule, subject, figure, gathered, paths, reads, options=chosen)
                 files[stem] = [*files.get(stem, []), *job.output_files]
+    _check_names(plan, experiment, list(files))
     return files
 
 
 def plan_tables(plan: Plan, experiment: Experiment) -> None:
     """Where two kinds of entry have one name and share a folder, the later adds what it is."""
     kinds: dict[str, str] = {}
+    options = table_options(experiment)
     for table in declared(TableFile):
         for name, gathered in _sources(plan, experiment, table):
             stem = table.path.format(name=name)
@@ -61,7 +66,11 @@ def plan_tables(plan: Plan, experiment: Experiment) -> None:
                 stem = f"{stem}.{table.of}"
             for path in (f"{stem}.{end}" for end in table.formats):
                 folder, _, subject = path.rpartition("/")
-                _job(plan, TABLE_RULES[folder], subject, table, gathered, [path])
+                _job(plan, TABLE_RULES[folder], subject, table, gathered, [path], options=options)
+
+
+def table_options(experiment: Experiment) -> dict[str, Any]:
+    return experiment.config.figures.model_dump(include={"math", "table_width"})
 
 
 def _entries(experiment: Experiment, output: Output) -> dict[str, Any]:
@@ -106,17 +115,25 @@ def _job(
     )
 
 
-def _check_panels(experiment: Experiment) -> None:
-    """A panel that no figure of this config has would otherwise be ignored in silence."""
+def _check_names(plan: Plan, experiment: Experiment, figures: list[str]) -> None:
+    """An option for something that this config does not draw would be ignored in silence."""
+    section = experiment.config.figures
     drawn = [
         panel
         for figure in declared(Figure)
         for panel, is_drawn in figure.panels.items()
         if any(map(is_drawn, _entries(experiment, figure).values()))
     ]
-    for panel in experiment.config.figures.panels or []:
+    for panel in section.panels or []:
         if panel not in drawn:
             raise LifelongError(
                 f"figures.panels: no figure of this config has the panel {panel!r}, so it is an "
                 + unknown("panel", panel, drawn)
             )
+    for name in section.limits.keys() - {*drawn, *figures}:
+        raise LifelongError(f"figures.limits: {unknown('panel or figure', name, drawn + figures)}")
+    labels = [job.labels for job in plan.of_rule("scenario", "study", "sweep")]
+    check_colours(section.colours, {name for each in labels for name in each["entries"]})
+    for each in labels if section.math else []:
+        for label in (each["title"], *(entry["label"] for entry in each["entries"].values())):
+            check_formulas(label)

@@ -1,9 +1,11 @@
 """The jobs that turn gathered results into tables, the summary and the report."""
 
+from typing import Any
+
 from lifelong.cache.syntax import PACKAGE
 from lifelong.config.experiment import Experiment
 from lifelong.pipeline.plan.graph import Plan
-from lifelong.pipeline.plan.outputs import plan_figures, plan_tables
+from lifelong.pipeline.plan.outputs import plan_figures, plan_tables, table_options
 from lifelong.pipeline.resources import Needs
 
 
@@ -24,6 +26,20 @@ def plan_report(plan: Plan, experiment: Experiment) -> None:
         "report",
         inputs=gathered | {"coefficients": coefficients, "pictures": pictures},
         outputs={"page": "report.html"},
+        arguments={"sources": _sources(experiment), "options": table_options(experiment)},
         reads=[PACKAGE / "report" / name for name in ("page.html", "page.css", "page.js")],
         needs=needs,
     )
+
+
+def _sources(experiment: Experiment) -> list[list[str]]:
+    """Each built-in kind of data in use, with what the first paragraph of its docstring says."""
+    entries: list[Any] = [*experiment.scenarios.values(), *experiment.studies.values()]
+    sources = {}
+    for data in (entry.data.component for entry in entries):
+        if data.is_built_in and not data.files:
+            about = " ".join((data.factory.__doc__ or "").split("\n\n")[0].replace("`", "").split())
+            address = getattr(data.factory, "address", getattr(data.module, "FOLDER", None))
+            origin = f"Fetched from {address}" if address else "Generated from each seed."
+            sources[data.kind] = [data.kind, f"{about} {origin}"]
+    return list(sources.values())

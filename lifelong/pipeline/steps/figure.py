@@ -25,6 +25,7 @@ def run(
     options: dict[str, Any],
 ) -> None:
     chosen = FigureOptions(**options)
+    results = map_leaves(lambda path: Result(path, chosen), gathered)
     with styled(chosen):
-        canvas: Canvas = resolve_name(function)(map_leaves(Result, gathered), chosen)
+        canvas: Canvas = resolve_name(function)(results, chosen)
         canvas.save(files, caption)

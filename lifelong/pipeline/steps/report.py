@@ -1,10 +1,12 @@
 """Write the one page that holds everything."""
 
 from pathlib import Path
+from typing import Any
 
 from lifelong.atomic import write_text
 from lifelong.pipeline.provenance import Provenance
 from lifelong.report.chapters import chapters
+from lifelong.report.options import FigureOptions
 from lifelong.report.page import render_page
 
 
@@ -15,8 +17,11 @@ def run(
     sweeps: list[Path],
     coefficients: dict[str, Path],
     pictures: dict[str, list[Path]],
+    sources: list[list[str]],
+    options: dict[str, Any],
     page: Path,
     provenance: Provenance,
 ) -> None:
-    found = chapters(scenarios, studies, sweeps, coefficients)
-    write_text(page, render_page(found, pictures, provenance.versions))
+    chosen = FigureOptions(**options)
+    found = chapters(scenarios, studies, sweeps, coefficients, chosen)
+    write_text(page, render_page(found, pictures, provenance.versions, sources, chosen.table_width))

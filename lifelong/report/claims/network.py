@@ -23,19 +23,31 @@ JUMPSTARTS = {
 }
 """Table 1, by each method's role in the paper. No result is computed from it."""
 
+DATA = {"computer_survey": "the computer survey", "planted": "generated data, not the paper's,"}
+
 SAME_SOLUTION = 0.02
 """Two methods reach the same solution if their final errors differ by less than this share."""
 
 
 def is_on_the_survey(study: Result) -> bool:
-    return study.settings["dataset"]["kind"] == "computer_survey" and study.settings["agents"] > 1
+    return _data(study) == "computer_survey"
+
+
+def is_like_the_paper(study: Result) -> bool:
+    """Whether agents learn from the paper's data, or from data that follow its model."""
+    return _data(study) in DATA
+
+
+def condition(study: Result) -> str:
+    return f"on {DATA[_data(study)]} with {_agents(study)} agents"
 
 
 def departures(study: Result) -> list[str]:
-    """The ways in which a study of the survey is too unlike the paper's to judge its claims."""
-    agents, fraction = study.settings["agents"], study.settings["train_fraction"]
+    """The ways in which such a study is too unlike the paper's to judge its claims."""
+    agents, fraction = _agents(study), study.settings["train_fraction"]
+    has_other_agents = is_on_the_survey(study) and not 10 <= agents <= 38
     found = {
-        f"it has {agents} agents, where the paper has 19": not 10 <= agents <= 38,
+        f"it has {agents} agents, where the paper has 19": has_other_agents,
         f"{fraction:.0%} of the rows train, where half do in the paper": abs(fraction - 0.5) > 0.1,
         "it does not split each task's rows": study.attributes.get("split", "rows") != "rows",
         "its metric is not RMSE": study.attributes["metric"] != "rmse",
@@ -46,15 +58,15 @@ def departures(study: Result) -> list[str]:
 
 def published_jumpstarts(study: Result) -> dict[str, float]:
     """The paper's figure for each of the study's methods that has one."""
-    return {name: JUMPSTARTS[role] for role, name in _counterparts(study).items()}
+    roles = _counterparts(study) if is_on_the_survey(study) else {}
+    return {name: JUMPSTARTS[role] for role, name in roles.items()}
 
 
 def network_claims(study: Result) -> list[Claim]:
-    """Those claims that the study has the methods for, if its settings are like the paper's."""
-    if not is_on_the_survey(study) or departures(study):
+    """All the claims, judged or not, if the study's settings are like the paper's."""
+    if not is_like_the_paper(study) or departures(study):
         return []
-    claims = [*_orderings(study), _same_solution(study), *_sizes(study)]
-    return [claim for claim in claims if claim.inequalities]
+    return [*_orderings(study), _same_solution(study), *_sizes(study)]
 
 
 def _orderings(study: Result) -> list[Claim]:
@@ -65,18 +77,23 @@ def _orderings(study: Result) -> list[Claim]:
     def playing(*roles: str) -> list[str]:
         return [name for role, name in _counterparts(study).items() if role.startswith(roles)]
 
-    def beats(statement: str, better: list[str], worse: list[str]) -> Claim:
+    def beats(statement: str, better: list[str], worse: list[str], needs: str) -> Claim:
         pairs = [(errors[a], errors[b]) for a, b in product(better, worse) if a != b]
-        return Claim(statement, TABLE, [Inequality(*pair) for pair in pairs])
+        return Claim(statement, TABLE, [Inequality(*pair) for pair in pairs], needs)
 
-    colla, central = playing("colla"), playing("offline_colla", "gomtl")
+    ella, colla, alone = playing("ella"), playing("colla"), _single_task(study)[:1]
+    complete, line, star = (playing(f"colla {graph}") for graph in ("complete", "line", "star"))
+    graphs, methods = "`colla` on those graphs", list(study.entries)
     return [
-        beats("ELLA beats single-task learning", playing("ella"), _single_task(study)[:1]),
-        beats("CoLLA beats isolated ELLA agents", colla, playing("ella")),
-        beats("offline CoLLA and GO-MTL beat online CoLLA", central, colla),
-        beats("GO-MTL is the upper bound of all methods", playing("gomtl"), list(study.entries)),
-        beats("the complete graph beats the other graphs", playing("colla complete"), colla),
-        beats("the line beats the star", playing("colla line"), playing("colla star")),
+        beats("ELLA beats single-task learning", ella, alone, "`ella` and an `stl` baseline"),
+        beats("CoLLA beats isolated ELLA agents", colla, ella, "`colla` and `ella`"),
+        *(
+            beats(f"{name} beats online CoLLA", playing(kind), colla, f"`{kind}` and `colla`")
+            for kind, name in (("offline_colla", "offline CoLLA"), ("gomtl", "GO-MTL"))
+        ),
+        beats("GO-MTL is the upper bound of all methods", playing("gomtl"), methods, "`gomtl`"),
+        beats("the complete graph beats the other graphs", complete, colla, graphs),
+        beats("the line beats the star", line, star, graphs),
     ]
 
 
@@ -85,13 +102,13 @@ def _same_solution(study: Result) -> Claim:
     entries, finals = study.entries, dict(zip(study.entries, study["final_score"], strict=True))
     ella = [n for n, entry in entries.items() if entry["kind"] == "ella" and not entry["isolated"]]
     colla = [n for n, entry in entries.items() if entry["kind"] == "colla" and _reliable(entry)]
-    inequalities = []
+    inequalities, needs = [], "`colla`, and `ella` with `isolated: false`"
     if ella and colla:
         names = ella[0], max(colla, key=lambda name: _rounds(entries[name]))
         a, b = (Quantity(f"{study.label(name)}'s final RMSE", finals[name]) for name in names)
         relation = f"at most {SAME_SOLUTION:.0%} above"
         inequalities = [Inequality(*pair, 1 + SAME_SOLUTION, relation) for pair in ((a, b), (b, a))]
-    return Claim("ELLA and CoLLA reach the same solution", TEXT, inequalities)
+    return Claim("ELLA and CoLLA reach the same solution", TEXT, inequalities, needs)
 
 
 def _sizes(study: Result) -> list[Claim]:
@@ -110,7 +127,9 @@ def _sizes(study: Result) -> list[Claim]:
         if baseline in _single_task(study):
             statement = f"jumpstarts over {study.label(baseline)} are of the published size"
             claims.append(Claim(statement, TABLE, inequalities))
-    return claims
+    needs = "the computer survey, with an `stl` baseline"
+    unjudged = Claim("jumpstarts are of the published size", TABLE, [], needs)
+    return [claim for claim in claims if claim.inequalities] or [unjudged]
 
 
 def _counterparts(study: Result) -> dict[str, str]:
@@ -124,7 +143,16 @@ def _counterparts(study: Result) -> dict[str, str]:
         role = f"colla {entry['graph']}" if entry["kind"] == "colla" else entry["kind"]
         if role in JUMPSTARTS and entry.get("isolated", True) and _reliable(entry):
             found.setdefault(role, name)
-    return found if is_on_the_survey(study) else {}
+    return found
+
+
+def _agents(study: Result) -> int:
+    return int(study.attributes.get("agents", study.settings["agents"]))
+
+
+def _data(study: Result) -> str:
+    """The kind of its dataset, if it has a network of agents."""
+    return study.settings["dataset"]["kind"] if _agents(study) > 1 else ""
 
 
 def _single_task(study: Result) -> list[str]:

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from lifelong.report.claims import network, thesis
-from lifelong.report.claims.verdicts import Claim
+from lifelong.report.claims.verdicts import NOT_JUDGED, UNDECIDED, VERDICTS, Claim
 from lifelong.report.result import Result
-from lifelong.report.sections import Section
-from lifelong.report.tables import Bold, Cell, Column, Table
-from lifelong.report.words import capitalised, counted
+from lifelong.report.sections import ITEM, Section
+from lifelong.report.tables import Cell, Column, Table
+from lifelong.report.words import capitalised
+
+CENTRED = (
+    "Centring takes each task's least loss from all its losses. The thesis does not do that, and "
+    "its claims can fail without it (`centre_losses`)."
+)
 
 
 def thesis_section(scenario: Result) -> Section:
@@ -22,14 +25,17 @@ def thesis_section(scenario: Result) -> Section:
         if thesis.unlike_the_thesis(algorithm)
     ]
     claims = thesis.thesis_claims(settings, algorithms, scenario.final("meta_regret"))
-    return _judged(thesis.PAPER, claims) + _not_judged(thesis.PAPER, reasons)
+    found = _judged(thesis.PAPER, claims, f"with {thesis.condition(settings)}")
+    if claims and settings.get("centre_losses", True):
+        found += Section(confidence=[CENTRED])
+    return found + _not_judged(thesis.PAPER, reasons)
 
 
 def network_section(study: Result) -> Section:
-    reasons = network.departures(study) if network.is_on_the_survey(study) else []
-    return _judged(network.PAPER, network.network_claims(study)) + _not_judged(
-        network.PAPER, reasons
-    )
+    if not network.is_like_the_paper(study):
+        return Section()
+    found = _judged(network.PAPER, network.network_claims(study), network.condition(study))
+    return found + _not_judged(network.PAPER, network.departures(study))
 
 
 def _not_judged(paper: str, reasons: list[str]) -> Section:
@@ -37,19 +43,20 @@ def _not_judged(paper: str, reasons: list[str]) -> Section:
     return Section(parts=[text] if reasons else [])
 
 
-def _judged(paper: str, claims: Sequence[Claim]) -> Section:
-    """The verdicts in a sentence each, and a table of what decided them."""
+def _judged(paper: str, claims: Sequence[Claim], condition: str) -> Section:
+    """The verdicts under their condition, and a table of what decided them."""
     if not claims:
         return Section()
-    answer = [f"The claims of {paper} are judged as follows."]
-    answer += [f"{capitalised(claim.verdict)}: {claim.statement}." for claim in claims]
-    undecided = sum(claim.verdict == "undecided" for claim in claims)
-    seeds = counted(np.size(claims[0].weakest.lesser.values), "seed")
-    advice = f"With {seeds}, {counted(undecided, 'claim')} cannot be decided; add more seeds."
-    return Section(answer, [advice] if undecided else [], parts=[_table(paper, claims)])
+    lines = [f"The claims of {paper}, {condition}:"]
+    for verdict in (*reversed(VERDICTS), NOT_JUDGED):
+        if statements := [claim.statement for claim in claims if claim.verdict == verdict]:
+            lines.append(f"{capitalised(verdict)}: {'; '.join(statements)}.")
+    is_open = any(claim.verdict == UNDECIDED for claim in claims)
+    advice = ["More seeds may settle the undecided claims."] * is_open
+    return Section([ITEM.join(lines)], parts=[_table(paper, claims, condition)], advice=advice)
 
 
-def _table(paper: str, claims: Sequence[Claim]) -> Table:
+def _table(paper: str, claims: Sequence[Claim], condition: str) -> Table:
     columns = [
         Column("claim", "Claim"),
         Column(
@@ -69,8 +76,10 @@ def _table(paper: str, claims: Sequence[Claim]) -> Table:
     rows: list[list[Cell]] = [
         [
             f"{capitalised(claim.statement)} ({claim.source})",
-            Bold(claim.verdict),
-            f"{claim.weakest} Room to spare: {claim.weakest.room}.",
+            f"{claim.verdict}, {condition}" if claim.inequalities else claim.verdict,
+            f"{claim.weakest} Room to spare: {claim.weakest.room}."
+            if claim.inequalities
+            else f"It needs {claim.needs.replace('`', '')}.",
         ]
         for claim in claims
     ]

@@ -70,6 +70,13 @@ def departures(scenario: Settings) -> list[str]:
     return found + [words for words, applies in others.items() if applies]
 
 
+def condition(scenario: Settings) -> str:
+    """The reading of the losses' scale, on which the verdicts depend."""
+    losses = "centred losses" if scenario.get("centre_losses", True) else "raw losses"
+    bound = scenario.get("loss_bound")
+    return f"{losses} and {f'a loss bound of {bound:g}' if bound else 'no set loss bound'}"
+
+
 def unlike_the_thesis(algorithm: Settings, swept: Collection[str] = ()) -> bool:
     """Whether one of the thesis's algorithms has settings that the thesis would not own.
 

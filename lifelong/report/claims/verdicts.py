@@ -4,11 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from lifelong.arrays import Floats
 from lifelong.report.intervals import Estimate, estimate
 
 FACTOR = 2
 """What separates "much better" from "almost as good"."""
+
+FAILS, UNDECIDED, HOLDS = VERDICTS = "does not hold", "undecided", "holds"
+NOT_JUDGED = "not judged"
 
 
 class Quantity(NamedTuple):
@@ -33,7 +38,14 @@ class Inequality:
     @property
     def room(self) -> Estimate:
         """How far the inequality is from failing, paired by seed."""
-        return estimate(self.factor * self.greater.values - self.lesser.values)
+        allowed = (self.factor - 1) * np.abs(self.greater.values)  # A regret can be negative.
+        return estimate(self.greater.values + allowed - self.lesser.values)
+
+    @property
+    def verdict(self) -> str:
+        if (room := self.room).low == room.high == 0:  # What is equal is as good, and not better.
+            return HOLDS if self.factor > 1 else FAILS
+        return HOLDS if room.low > 0 else FAILS if room.high < 0 else UNDECIDED
 
     def __str__(self) -> str:
         return f"{self.lesser} must be {self.relation} {self.greater}."
@@ -41,18 +53,23 @@ class Inequality:
 
 @dataclass(frozen=True)
 class Claim:
-    """It holds if all of its inequalities do. `source` is its place in the paper."""
+    """It holds if all of its inequalities do. `source` is its place in the paper.
+
+    A claim with no inequalities cannot be judged on the run, and `needs` says what is missing.
+    """
 
     statement: str
     source: str
     inequalities: Sequence[Inequality]
+    needs: str = ""
 
     @property
     def weakest(self) -> Inequality:
         """The inequality that decides the verdict."""
-        return min(self.inequalities, key=lambda each: (not each.room.high < 0, each.room.low))
+        return min(
+            self.inequalities, key=lambda each: (VERDICTS.index(each.verdict), each.room.low)
+        )
 
     @property
     def verdict(self) -> str:
-        room = self.weakest.room
-        return "holds" if room.low > 0 else "does not hold" if room.high < 0 else "undecided"
+        return self.weakest.verdict if self.inequalities else NOT_JUDGED

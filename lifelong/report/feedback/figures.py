@@ -1,6 +1,7 @@
 """Final regret against the share of losses seen."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import cycle
 
 from matplotlib.axes import Axes
@@ -28,6 +29,8 @@ def feedback_figure(results: Sequence[Result], options: FigureOptions) -> Canvas
     every = [outcome for group in groups for outcome in group]
     places = {o.result.label(o.name): o.result.style(o.name) for o in every}
     appearances = dict(zip(places, palette(list(places), list(places.values())), strict=True))
+    colours = {o.result.label(o.name): options.colours.get(o.name) for o in every}
+    appearances = {k: replace(a, colour=colours[k] or a.colour) for k, a in appearances.items()}
     markers = dict(zip(dict.fromkeys(o.result for o in every), cycle(MARKERS)))
 
     for axes, group in zip(canvas.panels, groups, strict=True):

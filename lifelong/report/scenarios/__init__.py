@@ -14,6 +14,14 @@ REGRET = Figure(
         "switching_regret": lambda scenario: scenario.section.switches,
     },
 )
+LOSSES = Figure(
+    "scenario",
+    "figures/{name}.losses",
+    "scenarios.figures:losses_figure",
+    "Each representation's mean loss over the tasks so far.",
+    when=REGRET.when,
+    switch="losses",
+)
 WEIGHTS = Figure(
     "scenario",
     "figures/weights/{name}",

@@ -1,4 +1,4 @@
-"""Regret and weights against tasks."""
+"""Regret, losses and weights against tasks."""
 
 import math
 from typing import Any
@@ -12,7 +12,7 @@ from lifelong.report import style
 from lifelong.report.canvas import Canvas
 from lifelong.report.curves import INTERVALS, Curve, draw_curves
 from lifelong.report.forecasts.series import is_forecast
-from lifelong.report.intervals import estimate
+from lifelong.report.intervals import Estimate, estimate
 from lifelong.report.options import FigureOptions
 from lifelong.report.result import Result
 from lifelong.report.scenarios import REGRET
@@ -26,7 +26,7 @@ AXIS_LABELS = {
 }
 MOST_POINTS = 500
 MOST_WEIGHT_POINTS = 200
-MOST_NAMED_WEIGHTS = 7
+MOST_NAMED = 7
 
 
 def regret_figure(scenario: Result, options: FigureOptions) -> Canvas:
@@ -55,6 +55,39 @@ def regret_figure(scenario: Result, options: FigureOptions) -> Canvas:
     return canvas
 
 
+def losses_figure(scenario: Result, options: FigureOptions) -> Canvas:
+    """Among many representations, those that end best and the one that ends worst are named."""
+    canvas, names = (
+        Canvas(options, titled(scenario), width=36, aspect=0.6),
+        scenario["representation"],
+    )
+    (axes,), shown = canvas.panels, _thinned(len(scenario["task"]))
+    seeds = range(len(scenario["seed"]))
+    running = estimate([_running_mean(scenario.part("loss", seed))[shown] for seed in seeds])
+    order = [
+        k for k in np.argsort(running.mean[-1], kind="stable") if running.mean[-1, k] > -np.inf
+    ]
+    others = order[MOST_NAMED - 1 : -1] if len(order) > MOST_NAMED + 1 else []
+    named = sorted({*order} - {*others})
+    curves = [
+        Curve(shown + 1, Estimate(*(end[:, k] for end in running)), appearance)
+        for k, appearance in zip(named, style.palette(names[named]), strict=True)
+    ]
+    draw_curves(axes, curves, options.log)
+    canvas.explain(INTERVALS)
+    if others:
+        ends = (
+            np.fmin.reduce(running.mean[:, others], 1),
+            np.fmax.reduce(running.mean[:, others], 1),
+        )
+        label = f"Range of the other {len(others):,}"
+        axes.fill_between(shown + 1, *ends, color="0.85", linewidth=0, label=label)
+    canvas.label(axes, "Task", "Mean loss so far")
+    _whole_tasks(axes)
+    canvas.legend()
+    return canvas
+
+
 def weights_figure(scenario: Result, options: FigureOptions) -> Canvas:
     """Stacked shares. Representations that never get much weight share one grey band."""
     names, tasks = scenario["representation"], len(scenario["task"])
@@ -67,8 +100,7 @@ def weights_figure(scenario: Result, options: FigureOptions) -> Canvas:
         appearances.append(style.Appearance(f"The other {others:,}", "0.85"))
         shares = np.dstack([shares, weights.sum(axis=-1) - shares.sum(axis=-1)])
 
-    title = f"{scenario.title}: weights"
-    canvas = Canvas(options, title, len(weights), aspect=0.55, width=21)
+    canvas = Canvas(options, titled(scenario), len(weights), aspect=0.55, width=21)
     canvas.explain("Weights add up to 1, and are averaged over any seeds and neighbouring tasks.")
     edges, unit = np.append(starts, tasks) + 0.5, "Row" if is_forecast(scenario) else "Task"
     for axes, name, share in zip(canvas.panels, scenario.entries, shares, strict=True):
@@ -99,6 +131,12 @@ def _thinned(tasks: int) -> Ints:
     return np.arange(tasks - 1, -1, -_stride(tasks, MOST_POINTS))[::-1]
 
 
+def _running_mean(losses: Floats) -> Floats:
+    """An expert's mean is over the tasks when it was there, and is NaN before the first."""
+    counts = np.cumsum(~np.isnan(losses), axis=0)
+    return np.nancumsum(losses, axis=0) / np.where(counts, counts, np.nan)
+
+
 def _mean_bounds(scenario: Result, shown: Ints) -> dict[str, Floats]:
     return {
         name: scenario.part("bound", k)[:, shown].mean(axis=0)
@@ -118,9 +156,9 @@ def _mean_weights(scenario: Result, algorithm: int, starts: Ints) -> Floats:
 def _most_weighted(weights: Floats) -> Ints:
     """The representations that get a colour: all of a few, or else those that stand out."""
     means = weights.mean(axis=1).max(axis=0)
-    if len(means) <= MOST_NAMED_WEIGHTS + 1:
+    if len(means) <= MOST_NAMED + 1:
         return np.arange(len(means))
-    largest = np.argsort(-means, kind="stable")[:MOST_NAMED_WEIGHTS]
+    largest = np.argsort(-means, kind="stable")[:MOST_NAMED]
     return np.sort(largest[means[largest] >= means.max() / 10])
 
 

@@ -10,7 +10,7 @@ from lifelong.report.ranking import BOLD, Ranking
 from lifelong.report.result import Result
 from lifelong.report.sections import Section
 from lifelong.report.tables import Cell, Column, Named, Table
-from lifelong.report.words import is_or_are, target_of
+from lifelong.report.words import target_of
 
 MEAN_LOSS = Column("mean_loss", "Mean loss", "The loss, averaged over the tasks.", interval=True)
 BEHIND = Column("behind_best", "Behind the best", "The paired difference in loss.", interval=True)
@@ -117,11 +117,14 @@ def _table(
 def _answer(scenario: Result, names: list[str], measures: Measures) -> str:
     ranking = Ranking(names, measures["loss"])
     means = {name: values[names.index(ranking.best)].mean() for name, values in measures.items()}
+    honour = f"the least mean loss ({number(means['loss'])})"
+    found = ranking.in_words(lambda name: f'"{name}"', honour)
     target = f" for {target_of(scenario)}" if target_of(scenario) else ""
-    errors = f" and {means['error_rate']:.1%} errors" if "error_rate" in means else ""
-    best, *level = (f'"{name}"' for name in ranking.level)
-    sentence = (
-        f"The {'best' if len(names) > 1 else 'only'} representation{target} is {best}, "
-        f"with a mean loss of {number(means['loss'])}{errors}"
+    errors = (
+        f' "{ranking.best}" makes {means["error_rate"]:.1%} errors.'
+        if "error_rate" in means
+        else ""
     )
-    return f"{sentence}; {is_or_are(level)} level with it." if level else f"{sentence}."
+    if len(names) == 1:
+        return f"The only representation has a mean loss of {number(means['loss'])}.{errors}"
+    return f"Of the representations{target}, {found}{errors}"

@@ -8,8 +8,8 @@ from lifelong.report.result import Result
 from lifelong.report.scenarios import REGRET, WEIGHTS
 from lifelong.report.scenarios.representations import representation_section
 from lifelong.report.scenarios.tables import algorithm_table
-from lifelong.report.sections import Section
-from lifelong.report.words import about_seeds, counted, is_or_are, joined, tasks_of
+from lifelong.report.sections import Part, Section
+from lifelong.report.words import about_seeds, counted, is_or_are, tasks_of
 
 
 def scenario_section(scenario: Result) -> Section:
@@ -20,63 +20,48 @@ def scenario_section(scenario: Result) -> Section:
         "representations (ways of turning a row into features, or experts whose losses are given) "
         "from how they did on earlier tasks, and suffers that representation's loss."
     )
-    found = Section(
-        _answer(scenario, ranking),
-        _confidence(scenario, ranking) + _about_plays(scenario),
-        scenario.notes,
-        [introduction, table, REGRET, WEIGHTS],
-        table,
-    )
-    return found + representation_section(scenario)
+    parts: list[Part] = [introduction, table, REGRET, WEIGHTS]
+    found = Section(_answer(scenario, ranking), [], scenario.notes, parts, table)
+    return found + _seeds(scenario) + _plays(scenario) + representation_section(scenario)
 
 
 def _answer(scenario: Result, ranking: Ranking) -> list[str]:
     choices = counted(len(scenario["representation"]), "representation")
-    tasks = tasks_of(scenario, len(scenario["task"]))
-    best, *level = map(scenario.label, ranking.level)
-    regret = estimate(scenario.final("meta_regret")[list(scenario.entries).index(ranking.best)])
-    verb = "is best at choosing" if len(ranking.order) > 1 else "chooses"
-    ties = f"; {is_or_are(level)} level with it" if level else ""
+    among = f"among {choices} over {tasks_of(scenario, len(scenario['task']))}"
+    best, place = scenario.label(ranking.best), list(scenario.entries).index(ranking.best)
+    regret = estimate(scenario.final("meta_regret")[place])
+    found = ranking.in_words(scenario.label, "the least meta-regret")
+    meaning = "total loss less that of the best single representation"
     return [
-        f"{best} {verb} among {choices} over {tasks}{ties}.",
-        f"Its meta-regret, or total loss beyond that of the best representation, is {regret}.",
+        f"In choosing {among}, {found}" if ranking.order[1:] else f"{best} chooses {among}.",
+        f"The meta-regret of {best}, which is its {meaning}, is {regret}.",
     ]
 
 
-def _about_plays(scenario: Result) -> list[str]:
+def _plays(scenario: Result) -> Section:
     """How the expected regret of a randomised algorithm was measured."""
     if "draws" not in scenario:
-        return []
+        return Section()
     plays = zip(scenario.entries, scenario["draws"], scenario["meta_regret_error"], strict=True)
     by_count: dict[int, list[str]] = {}
     for name, draws, errors in plays:
         if draws.max() > 1 or np.isnan(errors).any():
             by_count.setdefault(int(draws.max()), []).append(scenario.label(name))
-    return [
-        f"{is_or_are(labels)} randomised, and averaged over {count:,} plays of each seed."
-        if count > 1
-        else f"{is_or_are(labels)} randomised but played once for each seed; raise `draws`."
+    confidence = [
+        f"{is_or_are(labels)} randomised, and played {counted(count, 'time')} for each seed."
         for count, labels in by_count.items()
     ]
+    advice = ["Raise `draws` to average out the luck of a single play."] * (1 in by_count)
+    return Section(confidence=confidence, advice=advice)
 
 
-def _confidence(scenario: Result, ranking: Ranking) -> list[str]:
-    seeds = len(scenario["seed"])
-    if seeds == 1:
-        return [about_seeds(scenario), "The order may be chance."]
-    first, second = scenario.part("loss", slice(2), slice(1000))
-    if np.array_equal(first, second, equal_nan=True):
-        return [
-            "Every seed has the same losses, so an interval shows only an algorithm's own "
-            "randomness, and not what other data would give."
-        ]
-    sentences = [about_seeds(scenario)]
-    if ranking.unsettled:
-        names = joined([scenario.label(name) for name in ranking.unsettled])
-        sentences.append(
-            f"These seeds are too few to confirm the lead over {names}, though that lead is more "
-            "than twofold; add more."
+def _seeds(scenario: Result) -> Section:
+    seeds, first_losses = len(scenario["seed"]), scenario.part("loss", slice(2), slice(1000))
+    if seeds > 1 and np.array_equal(*first_losses, equal_nan=True):
+        same = (
+            "Every seed has the same losses, so an interval, and so chance, is only an algorithm's "
+            "own randomness: nothing says what other data would give."
         )
-    elif seeds < FEW_SEEDS:
-        sentences.append("These seeds are too few to show small differences; add more.")
-    return sentences
+        return Section(confidence=[same])
+    advice = ["Add more seeds to show smaller differences."] * (seeds < FEW_SEEDS)
+    return Section(confidence=[about_seeds(scenario)], advice=advice)
