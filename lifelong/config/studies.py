@@ -21,9 +21,9 @@ from lifelong.errors import LifelongError
 from lifelong.evaluation.data import check_study_size
 from lifelong.evaluation.recipe import FOR_ALL, SUPPLIED, supplied_to
 from lifelong.evaluation.scores import MetricName, choose_metric
-from lifelong.evaluation.splits import NEEDS_AN_ORDER, SplitName
 from lifelong.likelihoods import USUAL, check_taken, named
 from lifelong.parameters import ParameterError, by_module, declared
+from lifelong.tasks.splits import NEEDS_AN_ORDER, SplitName
 from lifelong.text.kinds import KINDS
 from lifelong.text.pretrained import LARGE_DIMENSION
 
@@ -161,9 +161,7 @@ def _agents(section: StudySection, data: Dataset) -> int | None:
 
 def _likelihoods(data: Dataset) -> Sequence[str]:
     """Those that the data may have. Only reading a table tells whether it has two classes."""
-    if stated := getattr(data.source, "likelihood", None):
-        return [stated]
-    return [USUAL[data.classifies]] if data.is_described else USUAL
+    return [data.likelihood] if data.likelihood else USUAL
 
 
 def _resolve_method(
@@ -237,8 +235,8 @@ def _check_known(study: Study, key: str) -> None:
     """What can be refused before any job, as far as the target and the size are known unread."""
     where = key
     try:
-        if len(likelihoods := _likelihoods(study.data)) == 1:
-            choose_metric(study.section.metric, likelihoods[0])
+        if study.data.likelihood:
+            choose_metric(study.section.metric, study.data.likelihood)
         if not study.data.is_described:
             return
         check_study_size(study.size.rows, study.size.features)

@@ -6,7 +6,7 @@ import numpy as np
 
 from lifelong.arrays import Floats, Ints
 from lifelong.evaluation.data import TaskData
-from lifelong.evaluation.splits import Fold
+from lifelong.tasks.folds import Fold
 
 COMMON_SEASONS = (4, 7, 12, 24, 52)
 """Lengths in steps, which are tried where the times are not dates."""

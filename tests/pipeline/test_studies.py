@@ -64,6 +64,56 @@ def test_a_tuned_stl_is_run_exactly_once(tmp_path, methods, listed, n_runs):
     assert planned.of_rule("study")[0].arguments["listed_alone"] == listed
 
 
+OWN = """
+class Old:
+    def __init__(self, n_agents, likelihood="mine"): ...
+    def partial_fit(self, X, y, task): ...
+    def predict(self, X, task): ...
+
+class Counting(Old):
+    likelihoods = ("poisson",)
+"""
+COUNTS = {"likelihood": "poisson"}
+
+
+@pytest.mark.parametrize(
+    ("keys", "study", "message"),
+    [
+        (COUNTS, {"methods": ["ella"]}, "methods.ella.likelihood: is poisson, and ELLA takes only"),
+        (COUNTS, {"methods": ["own.py:Old"]}, "Old takes only normal"),
+        (COUNTS, {"metric": "auc"}, "Choose poisson_deviance"),
+        (COUNTS | {"exposure_column": "x"}, {"methods": ["own.py:Counting"]}, "needs `exposure`"),
+        ({"agent_column": "x"}, {"methods": ["own.py:Old"]}, "needs `agent`"),
+        ({"agent_column": "x"}, {"methods": {"colla": {"graph": [["a"]]}}}, "name two agents"),
+        ({}, {"methods": {"stl": COUNTS}}, "stl.likelihood: comes from the dataset"),
+    ],
+)
+def test_a_method_that_does_not_suit_a_table_is_refused_unread(tmp_path, keys, study, message):
+    (tmp_path / "t.csv").write_text("shop,x,y\n")
+    (tmp_path / "own.py").write_text(OWN)
+    with pytest.raises(LifelongError, match=message):
+        plan(tmp_path, TABLE | keys, **study)
+
+
+def test_a_users_class_keeps_a_parameter_of_its_own_named_likelihood(tmp_path):
+    (tmp_path / "own.py").write_text(OWN)
+    planned = plan(tmp_path, methods={"old": {"kind": "own.py:Old", "likelihood": "cauchy"}})
+    assert planned.of_rule("transfer")[0].arguments["method"].parameters == {"likelihood": "cauchy"}
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({"likelihood": "lognormal"}, {"mixed", "blend"}),
+        ({"agent_column": "x"}, {"ella", "colla", "offline_colla", "gomtl"}),
+    ],
+)
+def test_the_default_methods_suit_the_table(tmp_path, keys, expected):
+    (tmp_path / "t.csv").write_text("shop,x,y\n")
+    runs = plan(tmp_path, TABLE | keys).of_rule("transfer")
+    assert {run.arguments["method"].kind for run in runs} == {"stl", "pooled", *expected}
+
+
 def test_a_classifier_is_planned_for_a_table_whose_target_is_not_yet_known(tmp_path):
     (tmp_path / "t.csv").write_text("shop,x,y\n")
     methods = {"sklearn": {"estimator": "sklearn.naive_bayes.GaussianNB"}}

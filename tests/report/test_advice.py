@@ -1,12 +1,12 @@
 import csv
 import io
+import re
 
 import numpy as np
 import pytest
 from scipy import stats
 
 from lifelong.evaluation.scores import best_method
-from lifelong.report.scenarios.section import scenario_section
 from lifelong.report.studies.advice import advice
 from lifelong.report.studies.scores import StudyScores
 from lifelong.report.studies.tables import final_table, scores_table, when_learned_table
@@ -33,7 +33,7 @@ def test_the_answer_is_in_the_tables_words_and_names_ties_on_final_scores(tmp_pa
     scores = scores_of(tmp_path, finals, learned={"online": ALONE}, labels={"gomtl": "GO-MTL"})
     assert advice(scores).answer == [
         "Sharing between the 40 shops lowers the error in revenue by 17%.",
-        "The best method is online, and GO-MTL (`gomtl`) is level with it.",
+        "online has the least error, but the lead over GO-MTL (`gomtl`) may be chance.",
     ]
     assert ["**" in line for line in final_table(scores.study).markdown().splitlines()[2:5]] == [
         1,
@@ -53,6 +53,28 @@ def test_gains_are_paired_over_tasks_by_name_and_allow_for_each_comparison(tmp_p
     assert found == pytest.approx(100 * expected / stl.mean())
 
 
+def test_the_sentence_and_the_table_give_one_interval_for_one_gain(tmp_path):
+    finals = {"stl": ALONE, "ella": 0.9 * ALONE + WOBBLE, "loose": 3 * ALONE, "tight": 2 * ALONE}
+    scores = scores_of(tmp_path, finals, given={n: {"kind": "stl"} for n in ("loose", "tight")})
+    assert f"is {final_table(scores.study).rows[0][2]}% better" in advice(scores).confidence[0]
+
+
+def test_an_exact_tie_is_called_a_tie(tmp_path):
+    assert advice(scores_of(tmp_path, {"stl": ALONE, "ella": ALONE})).answer == [
+        "Sharing between the 40 shops does not help with the error in revenue.",
+        "stl and ella tie for the least error.",
+    ]
+
+
+def test_backward_transfer_is_what_later_tasks_take_off_the_error(tmp_path):
+    finals, learned = (
+        {"helped": ALONE, "forgets": ALONE + 3},
+        {"helped": ALONE + 1, "forgets": ALONE},
+    )
+    rows = rows_of(scores_of(tmp_path, finals, learned=learned))
+    assert [float(row["backward_transfer"]) for row in rows.values()] == pytest.approx([1, -3])
+
+
 def test_the_released_columns_come_first(tmp_path):
     row = rows_of(scores_of(tmp_path, {"stl": ALONE}))["stl"]
     means = ("score", "jumpstart", "first_score", "final_score")
@@ -67,7 +89,7 @@ def test_sharing_is_judged_against_learning_alone_whatever_the_baseline(tmp_path
     scores = scores_of(tmp_path, finals | ({"stl": ALONE} if listed else {}), **alone)
     assert advice(scores).answer == [
         "Sharing between the 40 shops does not help with the error in revenue.",
-        "Use STL (`stl`), which learns each one alone.",
+        "STL has the least error, by more than chance.",
     ]
 
 
@@ -79,15 +101,15 @@ def test_learning_alone_is_not_compared_with_itself_as_a_baseline(tmp_path):
 def test_a_listed_stl_is_told_apart_from_the_tuned_one(tmp_path):
     answer = advice(scores_of(tmp_path, {"stl": ALONE - 0.01 + WOBBLE}, alone=ALONE)).answer
     assert (
-        answer[0]
-        == "The best method is stl, and STL (`stl`) with its ridge tuned is level with it."
+        answer[1]
+        == "stl has the least error, but the lead over STL with its ridge tuned may be chance."
     )
 
 
 def test_a_gain_within_the_spread_of_the_tasks_is_not_called_a_gain(tmp_path):
     answer = advice(scores_of(tmp_path, {"stl": ALONE, "ella": ALONE - 0.05 + WOBBLE})).answer
     assert "does not clearly help" in answer[0]
-    assert answer[1].startswith("ella has the best score, but stl") and "level" in answer[1]
+    assert answer[1] == "ella has the least error, but the lead over stl may be chance."
 
 
 def test_the_best_of_many_methods_must_gain_more_to_be_believed(tmp_path):
@@ -102,7 +124,7 @@ def test_an_estimator_fitted_to_each_task_separately_does_not_share(tmp_path):
     finals = {"stl": ALONE, "pooled": 0.9 * ALONE, "forest": 0.8 * ALONE}
     given = {"forest": {"kind": "sklearn", "sharing": "separate"}}
     answer = advice(scores_of(tmp_path, finals, given=given)).answer
-    assert "does not help" in answer[0] and answer[1].startswith("Use forest")
+    assert "does not help" in answer[0] and answer[1].startswith("forest has the least")
 
 
 def test_the_best_method_is_the_one_that_a_study_saves(tmp_path):
@@ -113,10 +135,10 @@ def test_the_best_method_is_the_one_that_a_study_saves(tmp_path):
     assert scores.ranking(["a", "b"]).best == "ab"[best_method(scores.study["final_score"], "rmse")]
 
 
-def test_the_when_learned_table_marks_the_best_of_each_kind_of_score(tmp_path):
+def test_the_when_learned_table_marks_the_best_by_that_score(tmp_path):
     finals = {"batch": 0.9 * ALONE, "online": 0.8 * ALONE}
     table = when_learned_table(scores_of(tmp_path, finals, learned={"online": ALONE}).study)
-    assert [[isinstance(row[k], Bold) for k in (1, -1)] for row in table.rows] == [[1, 0], [0, 1]]
+    assert [isinstance(row[1], Bold) for row in table.rows] == [True, False]
 
 
 def test_a_method_with_many_times_the_error_is_never_level(tmp_path):
@@ -124,13 +146,16 @@ def test_a_method_with_many_times_the_error_is_never_level(tmp_path):
     scores = scores_of(tmp_path, {"stl": stl, "pooled": stl * [2, 2, 2, 200]})
     row, said = rows_of(scores)["pooled"], " ".join(advice(scores).confidence)
     assert float(row["behind_best_low"]) < 0 and row["level_with_best"] == "0"
-    assert "times the error of learning each one alone" in said and "too few to confirm" in said
+    assert "times the error of learning each one alone" in said
 
 
 def test_more_is_better_for_auc(tmp_path):
     finals = {"stl": ALONE / 40, "ella": 1.1 * ALONE / 40}
     answer = advice(scores_of(tmp_path, finals, metric="auc")).answer
-    assert answer[0].endswith("raises the AUC for revenue by 10%.") and "Use ella" in answer[1]
+    assert (
+        answer[0].endswith("raises the AUC for revenue by 10%.")
+        and "ella has the highest" in answer[1]
+    )
 
 
 def test_the_user_chooses_the_reference(tmp_path):
@@ -138,7 +163,9 @@ def test_the_user_chooses_the_reference(tmp_path):
     scores = scores_of(tmp_path, finals, reference="pooled")
     assert float(rows_of(scores)["ella"]["final_gain"]) == pytest.approx(25)
     assert "by 40%" in advice(scores).answer[0]
-    assert advice(scores).answer[-1].startswith("ella is 25% better than the reference, pooled")
+    assert re.match(
+        r"ella is 25\.0 ± \S+% better than the reference", advice(scores).confidence[-1]
+    )
 
 
 @pytest.mark.parametrize(
@@ -149,7 +176,7 @@ def test_seeds_that_share_a_split_give_no_interval(tmp_path, sign):
     row = rows_of(scores)["ella"]
     assert row["score_low"] == row["jumpstart_high"] == row["final_score_low"] == ""
     assert 0 < float(row["final_gain_low"]) < 10 < float(row["final_gain_high"])
-    assert "same split" in " ".join(advice(scores).confidence)
+    assert "same split" in final_table(scores.study).markdown()
 
 
 @pytest.mark.parametrize(
@@ -157,14 +184,5 @@ def test_seeds_that_share_a_split_give_no_interval(tmp_path, sign):
 )
 def test_too_few_seeds_or_tasks_are_mentioned(tmp_path, seeds, tasks, few):
     part = ALONE[:seeds, :tasks]
-    confidence = advice(scores_of(tmp_path, {"stl": part, "ella": 0.9 * part})).confidence
-    assert [few in sentence for sentence in confidence if "too few" in sentence] == [True] * bool(
-        few
-    )
-
-
-def test_a_scenario_names_its_ties_and_says_when_seeds_cannot_settle_them(tmp_path):
-    finals = {"slow": [9] * 5, "wild": [1, 1, 1, 1, 30], "near": [1, 1, 1, 1, 2], "good": [1] * 5}
-    section = scenario_section(results.scenario(tmp_path, finals))
-    assert "good is best" in section.answer[0] and "; near is level" in section.answer[0]
-    assert "too few to confirm the lead over wild," in " ".join(section.confidence)
+    found = advice(scores_of(tmp_path, {"stl": part, "ella": 0.9 * part}))
+    assert [few in line for line in found.confidence[1:] + found.advice] == [True] * bool(few)

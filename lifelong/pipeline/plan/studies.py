@@ -9,13 +9,13 @@ from lifelong.config.component import Component
 from lifelong.config.experiment import Experiment
 from lifelong.config.studies import Study
 from lifelong.evaluation.recipe import is_linear
-from lifelong.evaluation.splits import make_split
 from lifelong.pipeline.job import Job
 from lifelong.pipeline.plan.encode import encode_job
 from lifelong.pipeline.plan.graph import Plan
 from lifelong.pipeline.plan.labels import labels_of
 from lifelong.pipeline.plan.tasks import tasks_job
 from lifelong.pipeline.resources import Needs
+from lifelong.tasks.splits import make_split
 
 FITS_OF_TUNING = 200
 FITS_OF_INTERVALS = 10

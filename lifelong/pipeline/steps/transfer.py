@@ -12,11 +12,11 @@ from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.naive import naive_forecasts
 from lifelong.evaluation.protocol import step_of_task
 from lifelong.evaluation.scores import METRICS
-from lifelong.evaluation.splits import StudySplit, make_split
 from lifelong.evaluation.study import Outcome, evaluate, score_tasks
 from lifelong.pipeline.provenance import Provenance
 from lifelong.pipeline.study_data import read_study_data, study_recipe
 from lifelong.progress import Progress
+from lifelong.tasks.splits import StudySplit, make_split
 from lifelong.tasks.stream import Stream
 
 Variables = dict[str, tuple[str, Any]]
@@ -118,8 +118,8 @@ def _cycles(stream: Stream) -> list[float]:
     """The lengths of a year, a week and a day, if the times are dates."""
     if not (schema := stream.schema):
         return []
-    from lifelong.tables.encoder import Encoder  # pandas is slow to import
-    from lifelong.tables.seasons import CYCLES
+    from lifelong.features.encoder import Encoder  # pandas is slow to import
+    from lifelong.features.seasons import CYCLES
 
     kinds = {column.name: column.kind for column in Encoder.from_json(schema.encoder).encodings}
     is_dated = kinds.get(schema.time_column or "") == "date"

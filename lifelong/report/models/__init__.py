@@ -1,1 +1,17 @@
-"""What a study says about single tasks, and about its saved model."""
+"""What a study says about single tasks and their predictions, and about its saved model."""
+
+from lifelong.report.outputs import Figure, TableFile
+
+PREDICTED = Figure(
+    "study",
+    "transfer/{name}.predicted",
+    "models.figures:predicted_figure",
+    "Predicted against observed, for rows that were held out with the first seed.",
+)
+TASKS = TableFile(
+    "study",
+    "transfer/{name}.tasks",
+    "models.tables:tasks_table",
+    "Each task's final score, and its gain on learning alone.",
+    formats=("csv",),
+)

@@ -27,10 +27,20 @@ CONSENSUS = Figure(
     ),
 )
 RANKING = TableFile(
-    "study", "tables/{name}", "studies.tables:final_table", "The methods' final scores, best first."
+    "study",
+    "tables/{name}",
+    "studies.tables:final_table",
+    "The methods' final scores, best first.",
+    formats=("tex", "md", "csv"),
 )
 WHEN_LEARNED = TableFile(
     "study", "transfer/{name}", "studies.tables:when_learned_table", LEARNING.caption
+)
+COST = TableFile(
+    "study",
+    "transfer/{name}.cost",
+    "studies.tables:cost_table",
+    "Each method's backward transfer, CPU seconds and traffic.",
 )
 SCORES = TableFile(
     "study",

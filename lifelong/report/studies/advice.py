@@ -6,98 +6,97 @@ from lifelong.report.intervals import Estimate
 from lifelong.report.ranking import FEW_SEEDS, FEW_TASKS
 from lifelong.report.sections import Section
 from lifelong.report.studies.scores import ALONE, StudyScores
-from lifelong.report.words import counted, is_or_are, joined, target_of, tasks_of
+from lifelong.report.words import counted, target_of, tasks_of
 
 
 def advice(scores: StudyScores) -> Section:
     """Sharing is always judged against learning alone, whatever the baselines are."""
-    sharing = [name for name in scores.candidates if scores.shares(name)]
-    alone = [name for name in scores.candidates if not scores.shares(name)]
-    if sharing and alone:
-        found = _on_sharing(scores, sharing, scores.ranking(alone).best)
-    else:
-        missing = "learns each task alone" if sharing else "shares between tasks"
-        found = Section([_best(scores), f"No method that {missing} was tried."])
-    return found + Section(_against_reference(scores), _caveats(scores))
+    found = _on_naive_forecasts(scores) + _on_sharing(scores) + _on_the_best(scores)
+    return found + _against_reference(scores) + _caveats(scores)
 
 
-def _on_sharing(scores: StudyScores, sharing: list[str], alone: str) -> Section:
-    best = scores.ranking(sharing).best
-    gain = scores.gain(best, alone, comparisons=len(sharing))
-    subject = f"Sharing between the {tasks_of(scores.study, len(scores.tasks))}"
-    if gain.low > 0:
-        verb = "raises" if scores.metric.higher_is_better else "lowers"
-        answer = [f"{subject} {verb} {_measure(scores)} by {_percent(gain.mean)}.", _best(scores)]
-    elif scores.ranking([alone, best]).best == best:
-        answer = [
-            f"{subject} does not clearly help with {_measure(scores)}.",
-            f"{_as_configured(scores, best)} has the best score, but "
-            f"{_as_configured(scores, alone)}, which learns each one alone, is level with it.",
-        ]
-    else:
-        answer = [
-            f"{subject} does not help with {_measure(scores)}.",
-            f"Use {_as_configured(scores, alone)}, which learns each one alone.",
-        ]
-    compared = _compared(scores, gain, "learning each one alone")
-    return Section(answer, [f"The best method that shares, {scores.label(best)}, {compared}."])
-
-
-def _best(scores: StudyScores) -> str:
-    best, *level = scores.ranking(scores.candidates).level
-    if not level:
-        return f"Use {_as_configured(scores, best)}, which is the best method."
-    return (
-        f"The best method is {_as_configured(scores, best)}, and "
-        f"{is_or_are([_as_configured(scores, name) for name in level])} level with it."
+def _on_naive_forecasts(scores: StudyScores) -> Section:
+    """A study split in time must first beat a forecast that needs no model."""
+    if not scores.naive:
+        return Section()
+    best, naive = scores.ranking(scores.candidates).best, scores.ranking(scores.naive).best
+    pair, forecast = scores.ranking([naive, best]), scores.label(naive).lower()
+    gain = scores.gain(*pair.order).mean
+    doubt = ", though that may be chance" * bool(pair.rivals)
+    lead = f"has {_percent(gain)} less {_measure(scores)} than"
+    if pair.best == best:
+        said = f"{scores.label(best)} {lead} the best naive forecast, the {forecast}{doubt}."
+        return Section(confidence=[said])
+    found = f"{lead} {scores.label(best)}{doubt}" if gain > 0 else f"ties with {scores.label(best)}"
+    return Section(
+        [f"No method beats a naive forecast: the {forecast} {found}."],
+        advice=["Do not prefer a model to the naive forecast until it does better here."],
     )
 
 
-def _against_reference(scores: StudyScores) -> list[str]:
+def _on_sharing(scores: StudyScores) -> Section:
+    sharing = [name for name in scores.candidates if scores.shares(name)]
+    separate = [name for name in scores.candidates if not scores.shares(name)]
+    if not (sharing and separate):
+        missing = "learns each task alone" if sharing else "shares between tasks"
+        return Section([f"No method that {missing} was tried."])
+    best, alone = scores.ranking(sharing).best, scores.ranking(separate).best
+    gain, target = scores.gain(best, alone), target_of(scores.study)
+    measure = f"the {_measure(scores)}"
+    measure += f" {'in' if _measure(scores) == 'error' else 'for'} {target}" * bool(target)
+    if gain.low > 0:
+        verb = "raises" if scores.metric.higher_is_better else "lowers"
+        effect = f"{verb} {measure} by {_percent(gain.mean)}"
+    else:
+        effect = f"does not {'clearly ' * bool(gain.mean > 0)}help with {measure}"
+    compared = _compared(scores, gain, "learning each one alone")
+    return Section(
+        [f"Sharing between the {tasks_of(scores.study, len(scores.tasks))} {effect}."],
+        [f"The best method that shares, {scores.label(best)}, {compared}."],
+    )
+
+
+def _on_the_best(scores: StudyScores) -> Section:
+    if len(scores.candidates) == 1:
+        return Section()
+    ranking = scores.ranking(scores.candidates)
+    honour = f"the {'highest' if scores.metric.higher_is_better else 'least'} {_measure(scores)}"
+    honour += " of the methods" * bool(scores.naive)
+    return Section([ranking.in_words(lambda name: _as_configured(scores, name), honour)])
+
+
+def _against_reference(scores: StudyScores) -> Section:
     reference = scores.study.attributes.get("reference")
     if not (reference and (others := scores.compared_with(reference))):
-        return []
+        return Section()
     best = scores.ranking(others).best
-    gain = scores.gain(best, reference, len(others))
-    compared = _compared(scores, gain, f"the reference, {scores.label(reference)}")
-    return [f"{scores.label(best)} {compared}."]
+    other = f"the reference, {scores.label(reference)}"
+    compared = _compared(scores, scores.gain(best, reference), other)
+    return Section(confidence=[f"{scores.label(best)} {compared}."])
 
 
-def _caveats(scores: StudyScores) -> list[str]:
-    tasks, seeds = len(scores.tasks), len(scores.study["seed"])
-    sentences = []
-    few, unsettled = tasks_of(scores.study, tasks), scores.ranking(scores.candidates).unsettled
-    if unsettled:
-        names = joined([scores.label(name) for name in unsettled])
-        sentences.append(
-            f"The {few} are too few to confirm the lead over {names}, though that lead is more "
-            "than twofold."
+def _caveats(scores: StudyScores) -> Section:
+    tasks, seeds, section = len(scores.tasks), len(scores.study["seed"]), Section()
+    if tasks < FEW_TASKS:
+        few = tasks_of(scores.study, tasks)
+        section.confidence.append(f"Only {few} could be compared: too few to show small gains.")
+    if seeds < FEW_SEEDS and not scores.same_split:
+        section.advice.append(
+            f"Add seeds: with {counted(seeds, 'seed')}, the luck of the split is not averaged out."
         )
-    elif tasks < FEW_TASKS:
-        sentences.append(f"Only {few} could be compared: too few to show small differences.")
-    if scores.same_split:
-        sentences.append("Every seed has the same split, so there are no intervals over seeds.")
-    elif seeds < FEW_SEEDS:
-        sentences.append(
-            f"The run has only {counted(seeds, 'seed')}: too few to average out the luck of the "
-            "split. Add more."
-        )
-    return sentences
+    return section
 
 
 def _as_configured(scores: StudyScores, name: str) -> str:
-    """The label and, unless that would repeat it or its brackets, the name in the config."""
+    """The label and, where that does not show it, the name in the config."""
     if name == ALONE:
-        return "STL (`stl`) with its ridge tuned" if scores.lists_another_stl else "STL (`stl`)"
+        return "STL with its ridge tuned" if scores.lists_another_stl else "STL"
     label = scores.label(name)
-    return label if label == name or label.endswith(")") else f"{label} (`{name}`)"
+    return label if label.lower() == name.lower() or label.endswith(")") else f"{label} (`{name}`)"
 
 
 def _measure(scores: StudyScores) -> str:
-    target = target_of(scores.study)
-    if scores.metric.classification:
-        return f"the {scores.metric.label}" + f" for {target}" * bool(target)
-    return "the error" + f" in {target}" * bool(target)
+    return "error" if scores.metric.has_units else scores.metric.label
 
 
 def _compared(scores: StudyScores, gain: Estimate, other: str) -> str:
@@ -105,20 +104,18 @@ def _compared(scores: StudyScores, gain: Estimate, other: str) -> str:
     if not abs(gain.mean) > 0:
         return f"is no better than {other}"
     if gain.mean < -100:
-        return f"has {1 - gain.mean / 100:,.1f} times the error of {other}"
-    words = f"is {_percent(abs(gain.mean))} {'better' if gain.mean > 0 else 'worse'} than {other}"
-    if math.isnan(gain.low):
-        return words
-    most = gain.high if scores.metric.higher_is_better else min(gain.high, 100)  # of an error
-    return (
-        f"{words}; for other such tasks, expect an average gain between {_percent(gain.low)} and "
-        f"{_percent(most)} (95% interval)"
-    )
+        return f"has {1 - gain.mean / 100:,.1f} times the {_measure(scores)} of {other}"
+    size = gain if gain.mean > 0 else Estimate(-gain.mean, -gain.high, -gain.low)
+    words = f"is {size}% {'better' if gain.mean > 0 else 'worse'} than {other}"
+    tasks = tasks_of(scores.study, len(scores.tasks))
+    return words if math.isnan(gain.low) else f"{words} (95% interval over the {tasks})"
 
 
 def _percent(value: float) -> str:
     """
-    >>> _percent(17.2), _percent(3.14), _percent(-0.0123)
-    ('17%', '3.1%', '-0.012%')
+    >>> _percent(17.2), _percent(3.14), _percent(-0.0123), _percent(99.7)
+    ('17%', '3.1%', '-0.012%', 'over 99%')
     """
+    if 99.5 <= value < 100:
+        return "over 99%"
     return f"{value:,.0f}%" if abs(value) >= 9.95 else f"{value:z.2g}%"

@@ -9,7 +9,14 @@ from lifelong.evaluation.scores import in_stages
 from lifelong.report import style
 from lifelong.report.canvas import Canvas
 from lifelong.report.claims.network import published_jumpstarts
-from lifelong.report.curves import BANDS, Curve, draw_curves, limit_to_means, log_scale, plain_ticks
+from lifelong.report.curves import (
+    Curve,
+    draw_curves,
+    draw_interval,
+    limit_to_means,
+    log_scale,
+    plain_ticks,
+)
 from lifelong.report.intervals import Estimate
 from lifelong.report.options import FigureOptions
 from lifelong.report.result import Result
@@ -24,10 +31,11 @@ def learning_figure(study: Result, options: FigureOptions) -> Canvas:
     panels, scores = options.chosen_panels(LEARNING.panels), StudyScores(study)
     lines = sum(appearance.label.count("\n") + 1 for appearance in _compared(study).values())
     least_lines = lines if "jumpstart" in panels else 0
-    canvas = Canvas(options, titled(study), len(panels), least_lines=least_lines)
+    canvas = Canvas(options, titled(study), panels, least_lines=least_lines)
     for axes, panel in zip(canvas.panels, panels, strict=True):
         draw = _draw_jumpstarts if panel == "jumpstart" else _draw_learning_curves
         draw(canvas, axes, scores)
+    canvas.explain(_about_marks(scores))
     canvas.legend()
     return canvas
 
@@ -49,13 +57,13 @@ def traffic_figure(study: Result, options: FigureOptions) -> Canvas:
         )
     limit_to_means(axes, [errors[name] for name in appearances])
     for name, appearance in appearances.items():
-        axes.vlines(sent[name], *errors[name][1:], color=appearance.colour, linewidth=0.8)
+        draw_interval(axes, sent[name], errors[name], appearance.colour)
     if options.log:
         log_scale(axes, [sent[name] for name in appearances], "x")
     canvas.label(axes, "Numbers sent by all agents", _score_label(scores))
     canvas.explain(
-        "An agent is a learner that sees only its own tasks; k is a thousand and M a million. A "
-        "bar is the 95% interval over seeds."
+        "An agent is a learner that sees only its own tasks; k is a thousand and M a million.",
+        _about_marks(scores),
     )
     canvas.legend()
     return canvas
@@ -80,8 +88,8 @@ def consensus_figure(study: Result, options: FigureOptions) -> Canvas:
     canvas.explain(
         "The dictionary is the knowledge that they share, and in each round they exchange it with "
         "their neighbours. The curve is the farthest agent's distance from the dictionary that one "
-        "central learner would find, relative to its size: the median over seeds, in a band "
-        "between the quartiles."
+        "central learner would find, relative to its size.",
+        "It is the median over seeds, with bars between the quartiles." * (len(study["seed"]) > 1),
     )
     canvas.legend()
     return canvas
@@ -97,7 +105,7 @@ def _draw_learning_curves(canvas: Canvas, axes: Axes, scores: StudyScores) -> No
     )
     axes.locator_params("x", integer=True)
     canvas.label(axes, "Task, in the order of learning", _score_label(scores))
-    canvas.explain("The curves have a point for each tenth of the tasks.", BANDS)
+    canvas.explain("Each point of a curve is the mean of a run of consecutive tasks.")
 
 
 def _draw_jumpstarts(canvas: Canvas, axes: Axes, scores: StudyScores) -> None:
@@ -107,7 +115,7 @@ def _draw_jumpstarts(canvas: Canvas, axes: Axes, scores: StudyScores) -> None:
     for row, appearance, by_seed in zip(rows, appearances.values(), jumpstarts[0], strict=True):
         gain = scores.over_seeds(by_seed)
         axes.plot(gain.mean, row, marker=appearance.marker, color=appearance.colour)
-        axes.hlines(row, gain.low, gain.high, color=appearance.colour)
+        draw_interval(axes, row, gain, appearance.colour, across=True)
     for other, values, marker in zip(others, jumpstarts[1:], cycle("+1234")):
         label = style.plain(f"Over {study.label(other)}")
         axes.plot(values.mean(axis=1), rows, marker, color="0.4", label=label)
@@ -119,10 +127,7 @@ def _draw_jumpstarts(canvas: Canvas, axes: Axes, scores: StudyScores) -> None:
     axes.set_yticks(rows, [appearance.label for appearance in appearances.values()])
     axes.set_ylim(len(appearances) - 0.5, -0.5)
     canvas.label(axes, f"Jumpstart over {study.label(baseline)} (%)")
-    canvas.explain(
-        "The jumpstart is how much better the score is than the baseline's, over all tasks; a bar "
-        "is its 95% interval over seeds."
-    )
+    canvas.explain("The jumpstart is how much better the score is than the baseline's.")
 
 
 def _compared(study: Result) -> dict[str, style.Appearance]:
@@ -131,6 +136,11 @@ def _compared(study: Result) -> dict[str, style.Appearance]:
     return {
         name: appearance for name, appearance in appearances.items() if name not in yardsticks
     } or appearances
+
+
+def _about_marks(scores: StudyScores) -> str:
+    has_bars = len(scores.study["seed"]) > 1 and not scores.same_split
+    return "Marks are means over the seeds, and bars their 95% intervals." * has_bars
 
 
 def _score_label(scores: StudyScores) -> str:

@@ -7,20 +7,24 @@ import numpy as np
 
 from lifelong.arrays import Floats
 from lifelong.evaluation.scores import METRICS
+from lifelong.likelihoods import named
 from lifelong.report.intervals import Estimate, estimate
 from lifelong.report.ranking import Ranking
 from lifelong.report.result import Result
 from lifelong.report.tables import Named
+from lifelong.report.words import target_of
 
 ALONE = "(alone)"
 """The name of the study's own `stl` where the config does not list it. No entry can have it."""
+
+NAIVE = {"(last_value)": "Last value", "(last_season)": "Value a season before"}
 
 
 class StudyScores:
     """`final` has each entry's final score on each task, averaged over the seeds that scored it.
 
-    Beside the listed `methods`, its entries are the baselines and learning alone, as far as the
-    file has their scores by task. Files of release 1 have them only for the listed methods.
+    Its entries are the listed `methods` and, as far as the file has them, the baselines, learning
+    alone and the `naive` forecasts. Files of release 1 have only the listed methods.
     """
 
     def __init__(self, study: Result) -> None:
@@ -36,6 +40,13 @@ class StudyScores:
                 self._add(name, "baseline_final_score", k)
         if "alone_final_score_by_task" in study and not study.attributes["alone"]:
             self._add(ALONE, "alone_final_score", ...)
+        self.naive = [f"({name})" for name in study["naive"]] if "naive" in study else []
+        for k, name in enumerate(self.naive):
+            self._add(name, "naive_final_score", k)
+        self.alone = ALONE if ALONE in self.final else study.attributes.get("alone", "stl")
+        self.has_agents = study.attributes.get("agents", study.settings["agents"]) > 1
+        has_classes = study.attributes["metric"] in named("bernoulli").metrics
+        self.family = named(study.attributes.get("likelihood"), has_classes)
         self.same_split = bool(study.attributes.get("same_split", self._was_not_shuffled()))
 
     def by_task(self, variable: str) -> Floats:
@@ -52,11 +63,12 @@ class StudyScores:
         means = [self.sign * self.final_by_seed[name].mean() for name in names]
         return Ranking(names, [self.sign * self.final[name] for name in names], means)
 
-    def gain(self, name: str, reference: str, comparisons: int) -> Estimate:
-        """The improvement of the final score, in percent of the reference's, over tasks."""
+    def gain(self, name: str, reference: str) -> Estimate:
+        """The improvement of the final score, in percent of the reference's, over tasks. Its
+        interval allows for comparing every method with that reference."""
         improvements = self.sign * (self.final[reference] - self.final[name])
         scale = self.final[reference].mean() / 100 or np.nan
-        return estimate(improvements / scale, comparisons=comparisons)
+        return estimate(improvements / scale, comparisons=len(self.compared_with(reference)))
 
     @property
     def reference(self) -> str:
@@ -70,6 +82,17 @@ class StudyScores:
         return [*self.methods, ALONE] if ALONE in self.final else self.methods
 
     @property
+    def saved(self) -> str | None:
+        """The method that is saved as the study's model, if one is."""
+        name = self.study.settings.get("model")
+        return self.ranking(self.candidates).best if name == "best" else name and self.entry(name)
+
+    @property
+    def positive_class(self) -> str:
+        label = self.study.attributes.get("positive_class")
+        return f"{target_of(self.study)} = {label}" if label else "class 1"
+
+    @property
     def lists_another_stl(self) -> bool:
         return any(entry["kind"] == "stl" for entry in self.study.entries.values())
 
@@ -78,6 +101,10 @@ class StudyScores:
         is_alone = ALONE in self.final and np.array_equal(self.final[ALONE], self.final[reference])
         return [n for n in self.candidates if n != reference and not (is_alone and n == ALONE)]
 
+    def entry(self, name: str) -> str:
+        """The only method that can be saved without being listed is the one that learns alone."""
+        return name if name in self.methods else ALONE
+
     def shares(self, name: str) -> bool:
         """Whether a method lets one task's rows inform another task."""
         entry: Mapping[str, Any] = self.study.entries.get(name, {"kind": "stl"})
@@ -85,11 +112,11 @@ class StudyScores:
 
     def label(self, name: str) -> str:
         if name != ALONE:
-            return self.study.label(name)
+            return NAIVE.get(name) or self.study.label(name)
         return "STL (tuned)" if self.lists_another_stl else "STL (learning alone)"
 
     def named(self, name: str) -> Named:
-        return Named(name, self.label(name))
+        return Named(name.strip("()"), self.label(name))
 
     def _add(self, name: str, variable: str, index: Any) -> None:
         if name not in self.final:

@@ -2,17 +2,23 @@
 
 from pathlib import Path
 
+from lifelong.report.models import PREDICTED
 from lifelong.report.models.section import model_section
 from lifelong.report.result import Result
 from lifelong.report.sections import Part, Section
 from lifelong.report.studies import CONSENSUS, LEARNING, TRAFFIC
 from lifelong.report.studies.advice import advice
 from lifelong.report.studies.scores import StudyScores
-from lifelong.report.studies.tables import final_table, tuning_table, when_learned_table
+from lifelong.report.studies.tables import (
+    CPU_SECONDS,
+    cost_table,
+    final_table,
+    tuning_table,
+    when_learned_table,
+)
 
 INTRODUCTION = (
-    "Each method learns the tasks one after another from their training rows, and is scored on "
-    "test rows that it never saw. Every method gets the same rows. Single-task learning (STL) "
+    "Every method is scored on the same rows, which it never saw. Single-task learning (STL) "
     "learns each task alone, and is the yardstick for whether sharing helps."
 )
 SPLITS = {
@@ -25,13 +31,11 @@ SPLITS = {
 def study_section(study: Result, coefficients: Path | None = None) -> Section:
     """What an analyst came for stands first, and what a reader of the paper wants after it."""
     scores, final = StudyScores(study), final_table(study)
-    introduction = f"{INTRODUCTION} {SPLITS[study.attributes.get('split', 'rows')]}"
-    ranking = Section(notes=study.notes, parts=[introduction, final], ranking=final)
-    learning: list[Part] = [
-        LEARNING,
-        when_learned_table(study),
-        TRAFFIC,
-        CONSENSUS,
-        tuning_table(scores),
-    ]
+    introduction = f"{SPLITS[study.attributes.get('split', 'rows')]} {INTRODUCTION}"
+    ranking = Section(notes=study.notes, parts=[introduction, PREDICTED, final], ranking=final)
+    learning: list[Part] = [LEARNING]
+    if (study["score"] != study["final_score"]).any() or scores.has_agents:
+        # CPU seconds differ between runs, and the page must not.
+        learning += [when_learned_table(study), cost_table(study).without(CPU_SECONDS.key)]
+    learning += [TRAFFIC, CONSENSUS, tuning_table(scores)]
     return advice(scores) + ranking + model_section(scores, coefficients) + Section(parts=learning)

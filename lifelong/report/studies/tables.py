@@ -13,6 +13,8 @@ from lifelong.report.words import about_seeds, capitalised, counted, tasks_of
 METRIC_MEANINGS = {
     "rmse": "root mean squared error, in the target's units; less is better",
     "mae": "mean absolute error, in the target's units; less is better",
+    "poisson_deviance": "how far the counts are from their predicted means, with a miss counting "
+    "more where few are expected; less is better",
     "auc": "the chance that a row of one class is ranked above a row of the other; 0.5 is "
     "guessing, and more is better",
     "log_loss": "how surprised the predicted probabilities are by the true classes; always "
@@ -20,16 +22,28 @@ METRIC_MEANINGS = {
 }
 SETTING_MEANINGS = {
     "ridge": "`ridge` is the penalty on large coefficients.",
+    "penalty": "`penalty` is the weight of the norm that ties the tasks together.",
     "atoms": "`atoms` is the number of shared parts that each task's model is built from.",
     "sparsity": "`sparsity` is the penalty on using many of those parts.",
     "shrinkage": "`shrinkage` is the penalty on large shared parts.",
 }
+NAIVE_NOTE = "A naive forecast repeats a task's own value from before the test rows began."
 METHOD = Column("method", "Method")
 NUMBERS_SENT = Column(
     "numbers_sent",
     "Numbers sent",
     "By all agents together. An agent is a learner that sees only its own tasks. A central method "
     "is charged for the rows that it gathers.",
+)
+BACKWARD_TRANSFER = Column(
+    "backward_transfer",
+    "Backward transfer",
+    "How much the score of a task improves between its own turn and the end. Below 0, later tasks "
+    "made the method forget.",
+    interval=True,
+)
+CPU_SECONDS = Column(
+    "cpu_seconds", "CPU seconds", "To learn and predict every task once, without the tuning."
 )
 
 Columns = dict[Column, list[Cell]]
@@ -39,29 +53,38 @@ Columns = dict[Column, list[Cell]]
 def final_table(study: Result) -> Table:
     """The ranking that the advice rests on."""
     scores = StudyScores(study)
-    ranking = scores.ranking(scores.candidates)
+    ranking = scores.ranking(scores.candidates + scores.naive)
     names, metric = ranking.order, scores.study.attributes["metric"]
     meaning = (
-        f"{capitalised(METRIC_MEANINGS[metric])}. It is measured on each task's test rows once "
-        f"all tasks are learned, and averaged over the tasks. "
+        f"{capitalised(METRIC_MEANINGS[metric])}. It is the mean over tasks, on their test rows. "
     ) + about_seeds(study, scores.same_split)
     finals = [ranking.marked(n, scores.over_seeds(scores.final_by_seed[n])) for n in names]
     columns: Columns = {
         METHOD: [scores.named(name) for name in names],
         Column("final_score", f"Final {scores.metric.label}", meaning, interval=True): finals,
-        **_paired_columns(scores, ranking, names),
+        **_gains(scores, names),
         **_second_metric(scores, names),
     }
-    return Table.of(columns, "Methods once all tasks are learned, best first", BOLD)
+    note = f"{NAIVE_NOTE} {BOLD}" if scores.naive else BOLD
+    return Table.of(columns, "Methods once all tasks are learned, best first", note)
 
 
 def when_learned_table(study: Result) -> Table:
     """The layout of Table 1 of Rostami and Eaton (2018), in the config's order."""
     scores, title = StudyScores(study), "Methods just after each task is learned"
-    table = Table.of(
-        _when_learned_columns(scores), title, f"{about_seeds(study, scores.same_split)} {BOLD}"
-    )
-    return table if scores.study.settings["agents"] > 1 else table.without(NUMBERS_SENT.key)
+    note = f"{about_seeds(study, scores.same_split)} {BOLD}"
+    if len(study["seed"]) > 1 and not scores.same_split:
+        note += " The interval of a gain in the final ranking is over tasks, and so it differs."
+    table = Table.of(_when_learned_columns(scores), title, note)
+    return table.without("final_score", NUMBERS_SENT.key)
+
+
+def cost_table(study: Result) -> Table:
+    scores = StudyScores(study)
+    columns: Columns = {METHOD: [scores.named(name) for name in scores.methods], **_costs(scores)}
+    if scores.has_agents:
+        columns[NUMBERS_SENT] = list(study["numbers_sent"].mean(axis=1))
+    return Table.of(columns, "What later tasks add, and what learning costs")
 
 
 def scores_table(study: Result) -> Table:
@@ -73,9 +96,11 @@ def scores_table(study: Result) -> Table:
         Column("metric"): [scores.study.attributes["metric"]] * len(methods),
         **_when_learned_columns(scores),
         Column("reference"): [scores.reference] * len(methods),
-        **_paired_columns(scores, ranking, methods),
+        **_gains(scores, methods),
+        Column("behind_best", interval=True): [ranking.behind(name) for name in methods],
         Column("level_with_best"): [int(name in ranking.level) for name in methods],
         **_second_metric(scores, methods),
+        **_costs(scores),
     }
     return Table.of(columns)
 
@@ -87,36 +112,34 @@ def tuning_table(scores: StudyScores) -> Table:
         for parameter in choices[0]:
             counts = Counter(str(choice[parameter]) for choice in choices).most_common()
             chosen = ", ".join(f"{value} on {counted(n, 'seed')}" for value, n in counts)
-            rows.append([scores.named(name), parameter, chosen])
-    meaning = "The value that cross-validation on the training rows chose, and for how many seeds."
+            rows.append([scores.named(name), parameter, chosen if counts[1:] else counts[0][0]])
+    meaning = "The value that cross-validation on the training rows chose."
     tuned = [row[1] for row in rows]
     settings = " ".join(text for name, text in SETTING_MEANINGS.items() if name in tuned)
     columns = [METHOD, Column("setting", "Setting", settings), Column("chosen", "Chosen", meaning)]
     return Table(columns, rows, "Settings that were tuned")
 
 
-def _paired_columns(scores: StudyScores, ranking: Ranking, names: list[str]) -> Columns:
+def _gains(scores: StudyScores, names: list[str]) -> Columns:
     reference, tasks = scores.reference, tasks_of(scores.study, len(scores.tasks))
     others = scores.compared_with(reference)
-    gain = Column(
-        "final_gain",
-        f"Gain on {scores.label(reference)} (%)",
-        f"How much better the final score is. The 95% interval is over the {tasks}, each compared "
-        "with itself, so it says what to expect of other such tasks. It allows for "
-        f"{counted(len(others), 'comparison')}.",
-        interval=True,
+    meaning = (
+        f"How much better the final score is. The 95% interval is over the {tasks}, so it says "
+        f"what to expect of other such tasks, and allows for {counted(len(others), 'comparison')}."
     )
-    behind = Column(
-        "behind_best",
-        "Behind the best",
-        "The difference in the final score, with an interval of the same kind. If that includes "
-        "zero, the tasks cannot tell the method from the best.",
-        interval=True,
-    )
-    return {
-        gain: [scores.gain(n, reference, len(others)) if n in others else None for n in names],
-        behind: [ranking.behind(name) for name in names],
-    }
+    column = Column("final_gain", f"Gain on {scores.label(reference)} (%)", meaning, interval=True)
+    compared = others + scores.naive
+    return {column: [scores.gain(n, reference) if n in compared else None for n in names]}
+
+
+def _costs(scores: StudyScores) -> Columns:
+    """Files of earlier releases have no CPU seconds."""
+    study = scores.study
+    backward = scores.sign * (study["score"] - study["final_score"])
+    columns: Columns = {BACKWARD_TRANSFER: [scores.over_seeds(each) for each in backward]}
+    if CPU_SECONDS.key in study:
+        columns[CPU_SECONDS] = [float(f"{s:.2g}") for s in study[CPU_SECONDS.key].mean(axis=1)]
+    return columns
 
 
 def _second_metric(scores: StudyScores, names: list[str]) -> Columns:
@@ -159,12 +182,9 @@ def _when_learned_columns(scores: StudyScores) -> Columns:
         meaning = f"How much better that score is than the score of {label}."
         columns[Column(key, heading, meaning, True)] = cells(values)
     first = "The score when learned, on the first tenth of the tasks."
-    final = "The score once all tasks are learned."
     columns |= {
         Column("first_score", "First tasks", first, True): cells(study["first_score"]),
-        Column("final_score", "Final", final, True): cells(
-            study["final_score"], scores.ranking(methods)
-        ),
+        Column("final_score", interval=True): cells(study["final_score"]),
         NUMBERS_SENT: list(study["numbers_sent"].mean(axis=1)),
     }
     if published := published_jumpstarts(study):

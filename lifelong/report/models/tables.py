@@ -1,0 +1,99 @@
+"""Each task's error, gain and coefficients, and the coefficients of a typical task."""
+
+import numpy as np
+
+from lifelong.report.models.coefficients import SPREAD, Coefficients
+from lifelong.report.result import Result
+from lifelong.report.studies.scores import StudyScores
+from lifelong.report.tables import Cell, Column, Table
+from lifelong.report.words import capitalised, counted, joined, target_of, tasks_of
+
+MOST_CELLS = 600_000  # more than a page can hold
+
+
+def tasks_table(study: Result, coefficients: Coefficients | None = None) -> Table:
+    """Every task, with those that gain most first, and those without a score last."""
+    scores = StudyScores(study)
+    chosen = scores.saved or scores.ranking(scores.candidates).best
+    sharing = [name for name in scores.methods if scores.shares(name)]
+    shared = scores.ranking(sharing).best if sharing and not scores.shares(chosen) else chosen
+    metric = capitalised(scores.metric.label)
+    values = {
+        Column(f"score_{name}", f"{metric} of {scores.label(name)}"): scores.final[name]
+        for name in (chosen, shared, scores.alone)
+        if name in scores.final
+    }
+    order, note = np.argsort(scores.sign * scores.final[chosen], kind="stable"), ""
+    if sharing and scores.alone in scores.final:
+        gains = scores.sign * (scores.final[scores.alone] - scores.final[shared])
+        meaning = f"How much better {scores.label(shared)} is than learning alone; below 0, worse."
+        values[Column("gain", "Gain", meaning)] = gains
+        order = np.argsort(-gains, kind="stable")
+        note = (
+            f"Of the {tasks_of(study, len(gains))}, the gain is above 0 for {np.sum(gains > 0):,} "
+            f"and below 0 for {np.sum(gains < 0):,}. With few rows, one gain owes much to luck."
+        )
+    unscored = sorted(set(study["task_name"][0]) - set(scores.tasks))
+    names = [*scores.tasks[order], *unscored]
+    columns: dict[Column, list[Cell]] = {
+        Column("task", study.attributes.get("task_column", "Task")): list(names),
+        **{c: [*each[order].tolist(), *[None] * len(unscored)] for c, each in values.items()},
+    }
+    if "agent_name" in study:
+        owner = dict(zip(study["task_name"][0], study["agent_name"][0], strict=True))
+        columns[Column("agent", "Agent")] = [owner[name] for name in names]
+    if unscored:
+        note += f" The last {counted(len(unscored), 'row')} could not be scored."
+    if coefficients:
+        columns |= _own_coefficients(coefficients, names)
+        method = scores.label(scores.entry(coefficients.method))
+        note += f" The further columns are coefficients of {method}, from {coefficients.file}."
+    file = f"transfer/{study.name}.tasks.csv"
+    return Table.of(columns, "Each task on its held-out rows", note.strip(), file=file)
+
+
+def _own_coefficients(coefficients: Coefficients, names: list[str]) -> dict[Column, list[Cell]]:
+    own = [coefficients.by_task.get(name) for name in names]
+    return {
+        Column(f"coefficient_{k + 1}", coefficients.features[k]): [
+            None if values is None else float(values[k]) for values in own
+        ]
+        for k in coefficients.plain[: MOST_CELLS // len(names)]
+    }
+
+
+def coefficient_table(scores: StudyScores, coefficients: Coefficients) -> Table:
+    name, target = scores.entry(coefficients.method), linear_target(scores)
+    features = [coefficients.features[k] for k in coefficients.plain]
+    meanings = [f"The change in {target} for one more unit of the feature, in a typical task."]
+    conditions = ["every number is 0"]
+    if any("=" in feature for feature in features):
+        meanings.append("For a label, it is the difference from the average label.")
+        conditions.append("labels are average")
+    if any(feature.endswith(" trend (years)") for feature in features):
+        conditions.append("the date is the table's first")
+    if features[0] == "(intercept)":
+        before = ", before the season is added" * bool(coefficients.seasons())
+        meanings.append(f"The intercept is its value where {joined(conditions)}{before}.")
+    error = "A coefficient that is less than twice this may well be 0."
+    numbers = [
+        Column("coefficient", "Coefficient", " ".join(meanings)),
+        Column("standard_error", "Standard error", error),
+        Column(SPREAD, "How much tasks differ", "The standard deviation of their coefficients."),
+    ]
+    rows = [coefficients.overall[k] for k in coefficients.plain]
+    columns: dict[Column, list[Cell]] = {Column("feature", "Feature"): list(features)}
+    columns |= {column: [float(row[column.key] or "nan") for row in rows] for column in numbers}
+    note = f"{scores.label(scores.saved or name)} has none, so these are of the best linear method."
+    title = f"Coefficients of {scores.label(name)}, in the table's units"
+    return Table.of(columns, title, note * (name != scores.saved), file=coefficients.file)
+
+
+def linear_target(scores: StudyScores) -> str:
+    """What a linear model's sum stands for."""
+    target, exposure = target_of(scores.study), scores.study.attributes.get("exposure_column")
+    return {
+        "bernoulli": f"the log odds of {scores.positive_class}",
+        "poisson": f"the log of the mean of {target}" + f" per unit of {exposure}" * bool(exposure),
+        "lognormal": f"the log of {target}",
+    }.get(scores.family.name, target or "the target")
