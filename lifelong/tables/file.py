@@ -96,6 +96,7 @@ class GroupedFile(TableFile):
     features: list[str] | None = None
     categorical: list[str] = field(default_factory=list)
     bad_rows: Literal["error", "drop", "fill"] = "error"
+    keep_wild_targets: bool = False
 
     column_keys = (*ROLES, "features", "categorical")
 

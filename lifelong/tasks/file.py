@@ -16,7 +16,7 @@ from lifelong import netcdf
 from lifelong.tables.schema import Schema
 from lifelong.tasks.stream import Stream, Tasks
 
-FLAGS = ("standardize", "intercept", "ordered", "incomplete")
+FLAGS = ("standardize", "intercept", "ordered", "incomplete", "keep_wild_targets")
 OPTIONAL = {
     "times": ("time", "sample"),
     "text_of_row": ("text_of_row", "sample"),
@@ -80,7 +80,7 @@ def open_tasks(path: Path, *, as_stored: bool = False) -> Iterator[Stream]:
             features = file["x"][rows] if as_stored else file["x"][rows].astype(float, copy=False)
             return Tasks(features, file["y"][rows], sizes[start:stop], start)
 
-        fields: dict[str, Any] = {flag: bool(getattr(file, flag, False)) for flag in FLAGS}
+        fields: dict[str, Any] = {f: bool(getattr(file, f)) for f in FLAGS if f in file.ncattrs()}
         for name, (variable, dimension) in OPTIONAL.items():
             if variable in file.variables:
                 values = file[variable][:]

@@ -66,7 +66,6 @@ class Stream:
     feature_names: list[str]
     read: Callable[[int, int], Tasks]
     likelihood: str = "normal"
-    classification: bool = False
     standardize: bool = False
     intercept: bool = False
     single_precision: bool = False  # whether float32 holds the features exactly
@@ -83,10 +82,7 @@ class Stream:
     agent_names: list[str] = field(default_factory=list)
     feature_columns: Sequence[str] = ()  # the column of a table that each feature came from
     coded: Sequence[int] = ()  # the places of features that hold the code of one of many labels
-
-    def __post_init__(self) -> None:
-        if self.classification or self.likelihood == "bernoulli":
-            vars(self).update(likelihood="bernoulli", classification=True)
+    keep_wild_targets: bool = True  # or else a study's methods are fitted without them
 
     def spans(self) -> list[tuple[int, int]]:
         """Ranges of tasks that take bounded memory, unless one task alone is larger."""

@@ -55,7 +55,7 @@ def test_a_file_that_cannot_be_understood_gives_the_cause(save, text, cause):
 @pytest.mark.parametrize("labels", [("no", "Yes"), ("0", "1"), ("-1", "1"), ("1", "2")])
 def test_a_target_of_two_values_is_a_classification(save, labels):
     stream = load(save("shop,x,revenue\na,1,{1}\na,3,{0}\nb,2,{1}\n".format(*labels)))
-    assert stream.classification
+    assert stream.likelihood == "bernoulli"
     assert content(stream)[-1] == [1, 0, 1]
 
 
