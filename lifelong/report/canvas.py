@@ -88,8 +88,10 @@ class Canvas:
         ticks = "\n".join(tick.get_text() for tick in axes.get_yticklabels())
         across = max(self._characters - max(map(len, ticks.split("\n"))), 12)
         for axis, words, room in (axes.xaxis, x, across), (axes.yaxis, y, self._upright_characters):
-            is_log = words and axis.get_scale() != "linear"
-            axis.set_label_text(plain(f"{words} (log scale)" if is_log else words, room, lines=4))
+            text, scale = plain(words, room), "(log scale)"
+            if text and axis.get_scale() != "linear":
+                text += (" " if len(text.split("\n")[-1] + scale) < room else "\n") + scale
+            axis.set_label_text(text)
         axes.set_title(plain(heading, across))
 
     def explain(self, *sentences: str) -> None:

@@ -81,7 +81,8 @@ def draw_interval(
     gaps = np.full(np.size(at), np.nan)
     places, ends = (np.column_stack([a, b, gaps]).ravel() for a, b in ((at, at), value[1:]))
     x, y, cap = (ends, places, "|") if across else (places, ends, "_")
-    (bars,) = axes.plot(x, y, color=colour, linewidth=0.7, marker=cap, markersize=3, mew=0.7)
+    thin: dict[str, Any] = {"linewidth": 0.6, "markeredgewidth": 0.6, "markersize": 3, "alpha": 0.7}
+    (bars,) = axes.plot(x, y, color=colour, marker=cap, zorder=1.9, **thin)
     bars.set_transform(offset_copy(axes.transData, axes.get_figure(root=True), aside, 0, "points"))
 
 

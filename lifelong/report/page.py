@@ -78,7 +78,8 @@ def render_page(
     long = [part for part in parts if isinstance(part, Table) and long_tables.is_long(part)]
     # Files to save and pictures for a phone are copies, and are the first to go if room is short.
     page = render(folded={}, copies=True)
-    if not (copies := len(page.encode()) <= MOST_BYTES / 2):
+    wanted = min(sum(map(long_tables.size, long)), 0.7 * MOST_BYTES)
+    if not (copies := len(page.encode()) + wanted <= MOST_BYTES):
         page = render(folded={}, copies=False)
     if not long:
         return as_typed(page)

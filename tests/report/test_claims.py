@@ -177,5 +177,9 @@ def test_generated_data_judges_orders_and_says_what_it_cannot_judge(tmp_path):
     condition, failing, unjudged = section.answer[0].split(ITEM)
     assert "not the paper's, with 6 agents" in condition
     assert failing == "Does not hold: ELLA beats single-task learning."
-    assert unjudged.startswith("Not judged: CoLLA beats") and "published size" in unjudged
+    assert (
+        unjudged.startswith("Not judged")
+        and "CoLLA beats" in unjudged
+        and "published size" in unjudged
+    )
     assert "needs the computer survey" in section.parts[0].rows[-1][2]

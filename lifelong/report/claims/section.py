@@ -50,7 +50,8 @@ def _judged(paper: str, claims: Sequence[Claim], condition: str) -> Section:
     lines = [f"The claims of {paper}, {condition}:"]
     for verdict in (*reversed(VERDICTS), NOT_JUDGED):
         if statements := [claim.statement for claim in claims if claim.verdict == verdict]:
-            lines.append(f"{capitalised(verdict)}: {'; '.join(statements)}.")
+            because = ", for lack of the methods or the data" * (verdict == NOT_JUDGED)
+            lines.append(f"{capitalised(verdict)}{because}: {'; '.join(statements)}.")
     is_open = any(claim.verdict == UNDECIDED for claim in claims)
     advice = ["More seeds may settle the undecided claims."] * is_open
     return Section([ITEM.join(lines)], parts=[_table(paper, claims, condition)], advice=advice)

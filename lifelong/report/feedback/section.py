@@ -10,6 +10,7 @@ from lifelong.meta.regret import meta_regret
 from lifelong.report.feedback import SHARE_SEEN
 from lifelong.report.intervals import Estimate, estimate, number
 from lifelong.report.result import Result
+from lifelong.report.scenarios.tables import REGRETS
 from lifelong.report.sections import Section
 from lifelong.report.tables import Cell, Column, Table
 
@@ -100,13 +101,7 @@ def _table(groups: list[list[Outcome]]) -> Table:
         ),
         Column("algorithm", "Algorithm"),
         Column("share_seen", "Losses seen", "The share of all losses that it had seen by the end."),
-        Column(
-            "meta_regret",
-            "Meta-regret",
-            "Its expected total loss less that of the best single representation, with a 95% "
-            "interval over seeds.",
-            interval=True,
-        ),
+        REGRETS["meta_regret"],
     ]
     rows: list[list[Cell]] = [
         [
@@ -119,7 +114,9 @@ def _table(groups: list[list[Outcome]]) -> Table:
         for group in groups
         for o in sorted(group, key=lambda o: (-o.share_seen, o.regret.mean))
     ]
-    return Table(columns, rows, "Regret against the share of losses seen")
+    return Table(
+        columns, rows, "Regret against the share of losses seen", "Intervals are 95% over seeds."
+    )
 
 
 def _percent(share: float) -> str:

@@ -16,7 +16,6 @@ from lifelong.report.intervals import Estimate, estimate
 from lifelong.report.options import FigureOptions
 from lifelong.report.result import Result
 from lifelong.report.scenarios import REGRET
-from lifelong.report.scenarios.tables import REGRETS
 from lifelong.report.words import titled
 
 AXIS_LABELS = {
@@ -32,7 +31,7 @@ MOST_NAMED = 7
 def regret_figure(scenario: Result, options: FigureOptions) -> Canvas:
     quantities = options.chosen_panels([name for name in REGRET.panels if name in scenario])
     canvas = Canvas(options, titled(scenario), quantities)
-    canvas.explain(*(f"{REGRETS[name]}: {REGRETS[name].meaning}" for name in quantities), INTERVALS)
+    canvas.explain(INTERVALS)
     appearances, shown = style.appearances(scenario), _thinned(len(scenario["task"]))
     for axes, quantity in zip(canvas.panels, quantities, strict=True):
         curves = [

@@ -11,6 +11,8 @@ from lifelong.report.scenarios.tables import algorithm_table
 from lifelong.report.sections import Part, Section
 from lifelong.report.words import about_seeds, counted, is_or_are, tasks_of
 
+META_REGRET = "Meta-regret is the total loss, less that of the best single representation."
+
 
 def scenario_section(scenario: Result) -> Section:
     ranking = Ranking(list(scenario.entries), scenario.final("meta_regret"))
@@ -21,21 +23,19 @@ def scenario_section(scenario: Result) -> Section:
         "from how they did on earlier tasks, and suffers that representation's loss."
     )
     parts: list[Part] = [introduction, table, REGRET, WEIGHTS]
-    found = Section(_answer(scenario, ranking), [], scenario.notes, parts, table)
+    found = Section([_answer(scenario, ranking)], [], [*scenario.notes, META_REGRET], parts, table)
     return found + _seeds(scenario) + _plays(scenario) + representation_section(scenario)
 
 
-def _answer(scenario: Result, ranking: Ranking) -> list[str]:
+def _answer(scenario: Result, ranking: Ranking) -> str:
     choices = counted(len(scenario["representation"]), "representation")
     among = f"among {choices} over {tasks_of(scenario, len(scenario['task']))}"
     best, place = scenario.label(ranking.best), list(scenario.entries).index(ranking.best)
     regret = estimate(scenario.final("meta_regret")[place])
-    found = ranking.in_words(scenario.label, "the least meta-regret")
-    meaning = "total loss less that of the best single representation"
-    return [
-        f"In choosing {among}, {found}" if ranking.order[1:] else f"{best} chooses {among}.",
-        f"The meta-regret of {best}, which is its {meaning}, is {regret}.",
-    ]
+    if len(ranking.order) == 1:
+        return f"{best} chooses {among}, with a meta-regret of {regret}."
+    found = ranking.in_words(scenario.label, f"the least meta-regret ({regret})")
+    return f"In choosing {among}, {found}"
 
 
 def _plays(scenario: Result) -> Section:
