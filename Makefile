@@ -39,8 +39,7 @@ lint: .venv/ready
 
 benchmarks: .venv/text
 	$(INSTALL) --editable '.[benchmarks]'
-	for name in kernel scaling workflow draws forecasts loading encoding large_model large_tables \
-			peers interval_coverage init_guesses learned_prior panels; do $(BIN)/python benchmarks/$$name.py || exit; done
+	for script in $$(grep -l __main__ benchmarks/*.py); do $(BIN)/python $$script || exit; done
 
 .venv/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

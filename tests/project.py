@@ -17,7 +17,7 @@ SMALL = {
     "datasets": {"sphere": {"kind": "linear", "tasks": 12, "samples": 30, "dimension": 3}},
     "scenarios": {"easy": {"dataset": "sphere", "learner": {"step": 0.1, "radius": 1}}},
     "algorithms": {"ftl": {}, "ftl_dp": {"dropout": 0.5}},
-    "figures": {"dpi": 40, "weights": False},
+    "figures": {"dpi": 40, "weights": False, "losses": False},
 }
 
 

@@ -123,6 +123,8 @@ def _download(name: str) -> Path:
         unused = list(UNUSED_FILES)
         for patterns in [SETTINGS_FILES, *([weights] for weights in WEIGHT_FILES)]:
             folder = snapshot_download(name, allow_patterns=patterns, ignore_patterns=unused)
+            if _has_all_weights(Path(folder)):
+                break
             for found in _files(Path(folder), WEIGHT_FILES[:1]):  # A layer needs only one format.
                 unused.append(str(Path(found).with_name("pytorch_model*.bin")))
     except Exception as error:  # the hub's client raises those of its HTTP library too

@@ -7,7 +7,8 @@ from lifelong.report import style
 from lifelong.report.options import FigureOptions
 from lifelong.report.sweeps.figures import sweep_figure
 from lifelong.report.sweeps.section import sweep_section
-from lifelong.report.sweeps.tables import sweep_table, values_table
+from lifelong.report.sweeps.tables import sweep_table, values_table, verdict_table
+from lifelong.report.sweeps.values import Sweep
 from tests.report import results
 
 SEEDS = np.array([-0.01, 0, 0.01])
@@ -96,6 +97,15 @@ def test_a_sweep_has_readable_headings_and_keeps_its_keys_in_csv(tmp_path):
     assert [["**" in cell for cell in row[1:]] for row in rows] == [[1, 0], [0, 1], [0, 0]]
     assert rows[2][0].strip() == "0.90001"
     assert values_table(result).csv().startswith("algorithms.ftl_dp.dropout,algorithm,meta_regret,")
+
+
+def test_each_verdict_has_its_condition(tmp_path):
+    values, names = np.reshape([1, 0.3] * 2, (2, 2, 1)) + SEEDS, ["ewa_ll", "ftl_dp"]
+    bounds = results.sweep(tmp_path, {"scenarios.easy.loss_bound": [0.5, 4]}, values, names)
+    conditions = [row[-1] for row in verdict_table(Sweep(bounds)).rows]
+    assert conditions == [f"centred losses and a loss bound of {bound}" for bound in (0.5, 4)]
+    tasks = results.sweep(tmp_path, {TASKS: [500, 1000]}, values, names)
+    assert verdict_table(Sweep(tasks)).note.startswith("The verdicts are for centred losses")
 
 
 @pytest.mark.parametrize(("points", "is_log"), [([1, 10, 100], True), ([1, 2, 3], False)])

@@ -13,7 +13,7 @@ from tests.project import ROOT, SMALL, Project, edited
 wherever = pytest.mark.parametrize("finished", ["in place", "copied bare"], indirect=True)
 
 RESPELT = """\
-figures: {weights: false, dpi: 40}  # a comment
+figures: {weights: false, losses: false, dpi: 40}  # a comment
 algorithms: {ftl_dp: , ftl: {kind: ftl}}
 scenarios: {easy: {learner: {radius: 1.0, step: 1e-1}, dataset: sphere}}
 datasets: {sphere: {dimension: 3, samples: 30, tasks: 12.0, kind: linear}}

@@ -25,8 +25,6 @@ from lifelong.report.sweeps.tables import meaning
 from lifelong.report.sweeps.values import Sweep
 from lifelong.report.words import capitalised, spelt, titled
 
-SCALES = {"linear": "", "log": " (log scale)", "symlog": " (log scale, linear near 0)"}
-
 MOST_TICKS = 6
 """Along one side. Up to this many cells of a heat map also have their values written in them."""
 
@@ -57,8 +55,7 @@ def _curves(sweep: Sweep, options: FigureOptions, title: str) -> Canvas:
     draw_curves(axes, curves, options.log)
     if not numeric or (len(x) <= MOST_TICKS and (logarithmic or not uneven)):
         _set_ticks(axes.xaxis, x, settings, MOST_TICKS if numeric else 2 * MOST_TICKS)
-    across = sweep.axis_labels()[0] + SCALES[axes.get_xscale()]
-    canvas.label(axes, across, capitalised(sweep.measure) + SCALES[axes.get_yscale()])
+    canvas.label(axes, sweep.axis_labels()[0], capitalised(sweep.measure))
     canvas.legend()
     return canvas
 
@@ -76,7 +73,7 @@ def _heat_maps(sweep: Sweep, options: FigureOptions, title: str) -> Canvas:
         if max(len(rows), len(columns)) <= MOST_TICKS:
             _write_values(axes, means[..., k], norm)
         canvas.label(axes, across, down, sweep.result.label(name))
-    label = capitalised(sweep.measure) + SCALES["log" if logarithmic else "linear"]
+    label = capitalised(sweep.measure) + (" (log scale)" if logarithmic else "")
     bar = canvas.figure.colorbar(image, ax=canvas.panels, label=label)
     if logarithmic:
         plain_ticks(bar.ax.yaxis)

@@ -15,7 +15,7 @@ from lifelong.report.sweeps.values import Sweep
 from lifelong.report.words import counted, joined, spelt
 
 MOST_TOLD = 5
-"""The answer speaks of this many entries, those that move most, and of this many groups of points."""
+"""The answer tells of this many entries, those that move most, and this many groups of points."""
 
 
 def sweep_section(result: Result) -> Section:

@@ -83,9 +83,11 @@ def verdict_table(sweep: Sweep) -> Table:
     """The thesis's claims at each point. It has no rows if they apply at none."""
     if sweep.quantity != "meta_regret" or not _sweeps_only_numbers(sweep):
         return Table([], [])
-    verdicts, swept = [], [key.rpartition(".")[2] for key in sweep.axes]
+    verdicts, conditions, swept = [], [], [key.rpartition(".")[2] for key in sweep.axes]
     for point, values in sweep.points():
-        claims = thesis.thesis_claims(*_settings_at(sweep, point), values, swept)
+        scenario, algorithms = _settings_at(sweep, point)
+        claims = thesis.thesis_claims(scenario, algorithms, values, swept)
+        conditions.append(thesis.condition(scenario))
         verdicts.append((point, {f"{c.statement} ({c.source})": c.verdict for c in claims}))
     statements = list(dict.fromkeys(statement for _, found in verdicts for statement in found))
     rows = [
@@ -98,6 +100,11 @@ def verdict_table(sweep: Sweep) -> Table:
         "not judged where the settings are unlike the thesis's."
     )
     columns = [*_columns(sweep), *map(Column, statements)]
+    if len(set(conditions)) == 1:
+        note = f"The verdicts are for {conditions[0]}. {note}"
+    else:
+        columns.append(Column("condition", "Judged with"))
+        rows = [[*row, words] for row, words in zip(rows, conditions, strict=True)]
     return Table(columns, rows if statements else [], f"The claims of {thesis.PAPER}", note)
 
 
