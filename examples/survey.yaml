@@ -24,6 +24,8 @@ transfer:
       colla_converged: {kind: colla, graph: complete, rounds: 100}
       offline_colla: {graph: complete}
       gomtl: {}
+      trace_norm: {}
+      joint_features: {}
       hierarchical: {graph: line}
       hierarchical_star: {kind: hierarchical, graph: star}
       hierarchical_random: {kind: hierarchical, graph: random}
