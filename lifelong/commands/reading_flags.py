@@ -12,6 +12,7 @@ FLAG_OF_KEY = {
     "decimal": "--decimal",
     "encoding": "--encoding",
     "day_first": "--day-first or --no-day-first",
+    "year_first": "--year-first or --no-year-first",
     "missing": "--missing",
 }
 
@@ -25,6 +26,11 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
         "--day-first",
         action=argparse.BooleanOptionalAction,
         help="whether 01/02/2024 is in February, where it is ambiguous",
+    )
+    flags.add_argument(
+        "--year-first",
+        action=argparse.BooleanOptionalAction,
+        help="whether 24-01-31 is in 2024, where it is ambiguous",
     )
     flags.add_argument(
         "--missing",

@@ -34,10 +34,11 @@ class Encoder:
     fill: bool = False  # whether a cell may be missing
     spelling: Spelling = field(default_factory=Spelling)
     typed: bool = False  # if not, as in every model of release 2, labels fold their letter case
+    in_utc: bool = True  # only those models move times to UTC
 
     @classmethod
     def fit(cls, frame: pd.DataFrame) -> "Encoder":
-        encoder = cls([Encoding.fit(column) for _, column in frame.items()])
+        encoder = cls([Encoding.fit(column) for _, column in frame.items()], in_utc=False)
         for encoding in encoder.encodings:
             if len(labels := encoding.labels) > MAX_LABELS:
                 raise LifelongError(

@@ -1,14 +1,15 @@
 """How one column becomes features."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from lifelong.arrays import Floats
+from lifelong.features.periods import find_period
 from lifelong.features.seasons import count_waves, date_feature_names, date_features
-from lifelong.tables.kinds import Kind, kind_of, labels_of, values_of
+from lifelong.tables.kinds import Kind, as_dates, kind_of, labels_of, values_of
 
 
 @dataclass(frozen=True)
@@ -21,16 +22,30 @@ class Encoding:
     labels: list[str] = field(default_factory=list)  # each has an indicator
     origin: float = 0.0  # of a date's trend
     waves: dict[str, int] = field(default_factory=dict)  # of each of a date's cycles
+    span: Sequence[float] = ()  # the least and the greatest number or date
+    period: str = ""  # if each date stood for a week, month, quarter or year
+    day_of_period: int = 0
 
     @classmethod
     def fit(cls, column: pd.Series) -> "Encoding":
         encoding = cls(column.name, kind_of(column), column.hasnans)
         if encoding.kind == "label":
             return replace(encoding, labels=labels_of(column)[1])
-        if encoding.kind == "date" and column.count():
-            days = np.sort(values_of(column.drop_duplicates().dropna()))
-            return replace(encoding, origin=float(days[0]), waves=count_waves(days))
-        return encoding
+        if column.isna().all():
+            return encoding
+        if encoding.kind != "date":
+            values = values_of(column)
+            return replace(encoding, span=[float(np.nanmin(values)), float(np.nanmax(values))])
+        dates = as_dates(column).drop_duplicates().dropna().sort_values()
+        days, (period, day) = values_of(dates), find_period(dates)
+        return replace(
+            encoding,
+            origin=float(days[0]),
+            waves=count_waves(days),
+            span=days[[0, -1]].tolist(),
+            period=period,
+            day_of_period=day,
+        )
 
     @property
     def feature_names(self) -> list[str]:

@@ -9,12 +9,12 @@ import pandas as pd
 from lifelong.arrays import Bools, Floats, Ints
 from lifelong.evaluation.data import check_study_size
 from lifelong.features.encoder import Encoder
-from lifelong.features.sheets import as_in_training, read_new_features
+from lifelong.features.encoding import Encoding
+from lifelong.features.sheets import as_in_training, read_new_features, read_new_time
 from lifelong.model.coefficients import coefficients_of
 from lifelong.model.fitted import FittedMethod
 from lifelong.tables.sheet import Sheet, quoted
 from lifelong.tables.task_labels import match_tasks
-from lifelong.tables.times import read_time
 from lifelong.text.kinds import TextEncoder
 
 
@@ -69,11 +69,9 @@ class Columns:
     def times(self, sheet: Sheet) -> Floats | None:
         if self.time is None:
             return None
-        column = sheet.find(self.time, "time_column")
-        kinds = {encoding.name: encoding.kind for encoding in self.encoder.encodings}
-        kind = kinds.get(self.time, "number")
-        order = read_time(sheet, column, None if kind == "label" else kind == "date").order
-        sheet.refuse(np.isnan(order), column, "is not a time")
+        trained = {encoding.name: encoding for encoding in self.encoder.encodings}
+        column, order = read_new_time(sheet, trained.get(self.time, Encoding(self.time, "number")))
+        sheet.refuse(np.isnan(order), column.name, "is not a time")
         return order
 
 

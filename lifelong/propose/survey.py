@@ -14,7 +14,7 @@ from lifelong.tables.kinds import kind_of
 from lifelong.tables.sheet import Sheet, quoted
 from lifelong.tables.target import read_target_column
 from lifelong.tables.task_labels import filled_down, read_task_column, subtotal_rows
-from lifelong.tables.times import read_time
+from lifelong.tables.times import is_named_as_time, read_time
 
 MOST_LABELS = 30  # of a text column that is proposed as a feature
 SENTENCE_WORDS = 3  # on average, for a column to be offered as the text
@@ -62,7 +62,14 @@ def _choose_task_and_target(columns: list[pd.Series], survey: Survey) -> None:
 
 
 def _choose_time(columns: list[pd.Series], survey: Survey) -> None:
-    guess = roles.guess_time([c for c in columns if c.name not in survey.settings.values()])
+    """A number such as 20240131 is a date under a time's name."""
+    guess = roles.guess_time(
+        [
+            read_time(survey.sheet, c.name).column if _may_be_date(c) else c
+            for c in columns
+            if c.name not in survey.settings.values()
+        ]
+    )
     if guess.column is not None:
         survey.settle("time_column", guess, "orders each task's rows")
     elif guess.candidates:
@@ -70,6 +77,10 @@ def _choose_time(columns: list[pd.Series], survey: Survey) -> None:
             "To train on the past and test on the future, name the time with --time-column. "
             f"The candidates are {quoted(guess.candidates)}."
         )
+
+
+def _may_be_date(column: pd.Series) -> bool:
+    return kind_of(column) == "number" and is_named_as_time(column.name) and column.min() > 9999
 
 
 def _choose_features(

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lifelong.arrays import Floats
-from lifelong.tables.dates import dates_from_numbers, looks_like_date, read_dates
+from lifelong.tables.dates import begins_with_dates, read_dates
 from lifelong.tables.kinds import Kind, kind_of
 from lifelong.tables.labels import read_categories, read_labels
 from lifelong.tables.limits import MAX_MAGNITUDE
@@ -30,37 +30,24 @@ def read_column(sheet: Sheet, name: str) -> pd.Series:
     if (kind := kind_of(cells)) != "label":
         return read_as(sheet, name, kind)
     if sheet.typed:
-        is_text = not isinstance(cells.dtype, pd.CategoricalDtype)
-        if is_text and holds_dates(sheet, name, share=1):
-            return read_as(sheet, name, "date")
-        return read_categories(sheet, name)
+        dates = None if cells.dtype == "category" else _as_dates(sheet, name, share=1)
+        return read_categories(sheet, name) if dates is None else dates
     numbers = read_numbers(sheet, name)
     if not np.isnan(numbers).any() or _holds_numbers(sheet, name, numbers):
         return sheet.column(name, numbers)
-    return read_as(sheet, name, "date" if holds_dates(sheet, name) else "label")
+    dates = _as_dates(sheet, name, SHARE_OF_DATES)
+    return read_labels(sheet, name) if dates is None else dates
 
 
 def read_as(sheet: Sheet, name: str, kind: Kind) -> pd.Series:
     """A column whose kind is known. A cell of another kind counts as missing."""
     readers: dict[Kind, Callable[[Sheet, str], Any]] = {
         "number": read_numbers,
-        "date": _read_dates_or_figures,
+        "date": lambda sheet, name: read_dates(sheet, name)[0],
         "duration": _read_durations,
         "label": read_labels,
     }
     return sheet.column(name, readers[kind](sheet, name))
-
-
-def holds_dates(sheet: Sheet, name: str, share: float = SHARE_OF_DATES) -> bool:
-    """Whether at least this share of the cells that are not missing marks are dates."""
-    codes, spellings = sheet.distinct(name)
-    if not looks_like_date(spellings.head(SAMPLE)).any():
-        return False
-    is_date = read_dates(sheet, name).notna().to_numpy()
-    slips = 0
-    if not is_date.all():
-        slips = (~is_date & ~missing_among_numbers(sheet, spellings).to_numpy()[codes]).sum()
-    return bool(is_date.any() and is_date.sum() >= share * (is_date.sum() + slips))
 
 
 def refuse_amounts(sheet: Sheet, column: pd.Series) -> None:
@@ -84,9 +71,13 @@ def carries_units(sheet: Sheet, column: pd.Series) -> bool:
     return bool(2 * column.cat.categories.str.fullmatch(AMOUNT).sum() > len(column.cat.categories))
 
 
-def _read_dates_or_figures(sheet: Sheet, name: str) -> pd.Series:
-    dates = read_dates(sheet, name)
-    return dates_from_numbers(read_numbers(sheet, name)) if dates.isna().all() else dates
+def _as_dates(sheet: Sheet, name: str, share: float) -> pd.Series | None:
+    """The column as dates, if at least this share of the cells that are not missing marks are."""
+    if not begins_with_dates(sheet, name):
+        return None
+    dates = read_dates(sheet, name)[0]
+    slips = (~missing_among_numbers(sheet, sheet.text_where(name, dates.isna().to_numpy()))).sum()
+    return dates if dates.count() >= max(share * (dates.count() + slips), 1) else None
 
 
 def _read_durations(sheet: Sheet, name: str) -> pd.Series:

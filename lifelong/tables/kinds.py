@@ -42,10 +42,12 @@ def values_of(column: pd.Series) -> Floats:
 
 
 def as_dates(column: pd.Series) -> pd.Series:
-    """Dates of any type, as plain ones. A period is its first day."""
+    """Dates of any type, as plain ones. A period is its first day, and a zone is dropped."""
     if isinstance(column.dtype, pd.PeriodDtype):
         column = column.dt.start_time
-    return pd.to_datetime(column, utc=True).dt.tz_localize(None).astype("datetime64[us]")
+    elif column.dtype == object and pd.api.types.infer_dtype(column) == "datetime":
+        column = column.map(lambda time: time.replace(tzinfo=None), na_action="ignore")
+    return pd.to_datetime(column).dt.tz_localize(None).astype("datetime64[us]")
 
 
 def labels_of(column: pd.Series) -> tuple[Ints, list[str]]:

@@ -12,6 +12,7 @@ class Spelling:
 
     decimal: Literal[".", ","] | None = None
     day_first: bool | None = None  # whether 01/02/2024 is in February
+    year_first: bool | None = None  # whether 24-01-31 is in 2024
     missing: list[str] | None = None  # what stands for a missing value, besides an empty cell
 
 

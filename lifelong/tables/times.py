@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lifelong.arrays import Floats
-from lifelong.tables.columns import holds_dates, read_as, read_column
-from lifelong.tables.dates import are_serials
+from lifelong.arrays import Floats, Ints
+from lifelong.tables.dates import HOUR, are_serials, begins_with_dates, looks_like_date, read_dates
 from lifelong.tables.kinds import kind_of, values_of
 from lifelong.tables.numbers import read_numbers
 from lifelong.tables.sheet import Sheet
 from lifelong.tables.spelling import words
 
+NUMBERED = r"[^-+.,\d]\D*\d+"
+SUNDAY, LATEST_CHANGE = 6, 3  # the day, and the latest hour, that a change of clocks repeats
+AUTUMN = (3, 4, 9, 10, 11)  # the months in which clocks go back, in the south and in the north
 DATE_WORDS = "date|day|week|month"
 TIME_NAMES = re.compile(r"t|ds|(date|time|timestamp|datetime|year|quarter|month|week|day|period)s?")
 
@@ -30,44 +32,75 @@ class Times(NamedTuple):
         return kind_of(self.column) == "date"
 
 
-def read_time(sheet: Sheet, name: str, dated: bool | None = None) -> Times:
-    """Dates, or else periods. `dated` says which, where earlier rows have shown it."""
+def read_time(sheet: Sheet, name: str, dated: bool | None = None, near: int | None = None) -> Times:
+    """Dates, or else periods. An offset from UTC changes only the order.
+
+    For new rows, `dated` says which they are, and `near` is a year of the old ones.
+    """
     if dated is None:
         dated = _is_dated(sheet, name)
-    column = read_as(sheet, name, "date") if dated else _read_periods(sheet, name)
-    return Times(column, values_of(column))
+    if not dated:
+        column = _read_periods(sheet, name)
+        return Times(column, values_of(column))
+    column, hours = read_dates(sheet, name, near)
+    return Times(column, values_of(column - hours * HOUR if hours.any() else column))
 
 
 def is_named_as_time(name: str) -> bool:
     return bool(TIME_NAMES.fullmatch(words(name)))
 
 
+def time_columns(sheet: Sheet) -> list[str]:
+    """The columns that begin with dates, or else those that count under a name such as `year`."""
+    names = [name for name in sheet.names if not sheet.is_nested(name)]
+    dated = [n for n in names if looks_like_date(sheet.text_where(n, slice(10))).mean() > 0.5]
+    steps = {
+        n: np.diff(_read_periods(sheet, n)) for n in names if not dated and is_named_as_time(n)
+    }
+    return dated or [name for name, step in steps.items() if (step > 0).all() or (step < 0).all()]
+
+
+def with_repeated_hour(order: Floats, series: Ints | None = None) -> Floats:
+    """Dates' `order`, in which the hour that autumn's change of clocks repeats follows the file.
+
+    That hour's two passes are each pressed into one half of it. `series` has each row's code.
+    """
+    hours = np.floor(24 * order + 1e-6)
+    rows = np.flatnonzero(hours % 24 <= LATEST_CHANGE)
+    days = pd.to_datetime(hours[rows], unit="h")
+    rows = rows[(days.day_of_week == SUNDAY) & days.month.isin(AUTUMN)]
+    night = pd.DataFrame({"series": 0 if series is None else series[rows], "time": order[rows]})
+    passes = night.groupby(["series", "time"]).cumcount()
+    most = passes.groupby([night.series, hours[rows]]).transform("max").to_numpy()
+    is_newest_first = order[0] > order[-1]
+    shares = (24 * order[rows] - hours[rows] + (1 - passes if is_newest_first else passes)) / 2
+    order = order.copy()
+    order[rows] = np.where(most == 1, (hours[rows] + shares) / 24, order[rows])
+    return order
+
+
 def _is_dated(sheet: Sheet, name: str) -> bool:
-    column = read_column(sheet, name)
-    if (kind := kind_of(column)) == "number":
-        return _stand_for_dates(sheet, column)
-    if kind != "label" or holds_dates(sheet, name, share=0):
-        return kind != "duration"
-    stems = column.cat.categories.str.replace(r"[-+\d.,]+$", "", regex=True).str.lower().str.strip()
-    periods = _read_periods(sheet, name)
-    if stems.nunique() > 1 or periods.isna().all():
-        raise sheet.error(
-            np.argmax(sheet.text(name) != ""),
-            name,
-            "is not a time that can be put in order. Use numbers, or dates with a year, such as "
-            "2024-01-31, 31/01/2024, Jan 2024, 2024-Q1 or 2024-W05.",
-        )
-    return _stand_for_dates(sheet, periods)
-
-
-def _stand_for_dates(sheet: Sheet, numbers: pd.Series) -> bool:
     """Whole years stay numbers, and so do a spreadsheet's serial days unless named as dates."""
-    known = numbers.dropna().to_numpy()
+    kind = kind_of(sheet.cells[name])
+    if kind == "date" or (kind == "label" and begins_with_dates(sheet, name)):
+        return True
+    known = _read_periods(sheet, name).dropna().to_numpy()
+    if kind == "label":
+        spellings = sheet.distinct(name)[1]
+        numbered = spellings[spellings.str.fullmatch(NUMBERED)]
+        stems = numbered.str.replace(r"\d+$", "", regex=True).str.strip().str.lower()
+        if stems.nunique() > 1 or not len(known):
+            raise sheet.error(
+                np.argmax(sheet.text(name) != ""),
+                name,
+                "is not a time that can be put in order. Use numbers, or dates with a year, such "
+                "as 2024-01-31, 31/01/2024, Jan 2024, 2024-Q1 or 2024-W05.",
+            )
     are_years = (known % 1 == 0).all() and (known < 10_000).all()
-    may_count = are_serials(known).any() and not re.search(DATE_WORDS, numbers.name.lower())
-    if are_years or may_count:
+    may_count = are_serials(known).any() and not re.search(DATE_WORDS, name.lower())
+    if are_years or may_count or kind == "duration":
         return False
-    return bool(read_as(sheet, numbers.name, "date").count() == len(known))
+    return bool(read_dates(sheet, name)[0].count() == len(known))
 
 
 def _read_periods(sheet: Sheet, name: str) -> pd.Series:
@@ -77,7 +110,7 @@ def _read_periods(sheet: Sheet, name: str) -> pd.Series:
     values = read_numbers(sheet, name)
     if np.isnan(values).any():
         codes, spellings = sheet.distinct(name)
-        numbered = spellings.where(spellings.str.fullmatch(r"\D+\d+"))
+        numbered = spellings.where(spellings.str.fullmatch(NUMBERED))
         counts = numbered.str.replace(r"^\D+", "", regex=True).astype(float).to_numpy()
         values = np.where(np.isnan(values), counts[codes], values)
     return sheet.column(name, values)
