@@ -28,7 +28,6 @@ FEW_DECADES = 500
 
 INTERVALS = "Lines are means over the seeds, and bars their 95% intervals."
 """For the caption of a figure that `draw_curves` drew."""
-BANDS = INTERVALS
 
 
 class Curve(NamedTuple):

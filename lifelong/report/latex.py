@@ -11,13 +11,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.report.escaping import BREAK, MATH, code_point, for_latex
+from lifelong.report.escaping import BREAK, MATH, SPACE, code_point, for_latex
 
 BOLD = "\0"
 """Starts the text of a bold cell."""
 
 # Lengths are in points. No character is wider than this in 8-point Computer Modern, a wide font.
-TYPE = r"\fontsize{8}{9.5}\selectfont\setlength{\tabcolsep}{3pt}"
+TYPE = r"\fontsize{8}{9.5}\selectfont\setlength{\tabcolsep}{3pt}\renewcommand{\arraystretch}{1.1}"
 GAP = 6
 CHARACTERS = {
     " .,:;'!il": 2.9, "fjrst()[]-": 3.4, "0123456789": 4.3, "abcdeghknopquvxyz": 4.8,
@@ -26,7 +26,7 @@ CHARACTERS = {
 WIDTHS = {character: width for group, width in CHARACTERS.items() for character in group}
 WIDEST, BOLDER, MINUS = 8.8, 1.16, 3.3
 NARROWEST_TEXT = 60
-MOST_LINES = 48
+MOST_LINES = 46
 
 
 def fitted(cells: Sequence[Sequence[str]], numeric: Sequence[bool], inches: float) -> str:
@@ -67,7 +67,7 @@ def _blocks(widths: Floats, numeric: Sequence[bool], room: float) -> Iterator[li
     is_name = (np.cumsum(numeric) == 0) & (np.cumsum(widths) <= room / 2)
     names = block = list(range(max(1, is_name.sum())))
     for k in range(len(names), len(widths)):
-        if widths[[*block, k]].sum() > room:
+        if widths[[*block, k]].sum() > room and block != names:
             yield block
             block = names
         block = [*block, k]
@@ -105,10 +105,18 @@ def _longest_word(text: str) -> float:
     return max(_width(bold + word) for word in re.split(f"[ {BREAK}]", text))
 
 
+def _as_set(formula: re.Match[str]) -> str:
+    """Text of about a formula's width, in which each command is one wide letter."""
+    return re.sub(f"[{{}}^_{SPACE}]", "", re.sub(r"\\[A-Za-z]+", "W", formula[0])).replace(
+        "=", " = "
+    )
+
+
 def _width(text: str) -> float:
     def of(character: str) -> float:
         is_lacking = "U+" in for_latex(character)
         return _width(code_point(character)) if is_lacking else WIDEST
 
+    text = re.sub(f"{MATH}.*?{MATH}", _as_set, text)
     width = sum(WIDTHS[c] if c in WIDTHS else of(c) for c in text) + MINUS * text.count("-")
     return width * BOLDER if text.startswith(BOLD) else width

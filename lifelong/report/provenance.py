@@ -24,7 +24,7 @@ def entries_table(result: Result) -> Table:
         Column("description", "What it does"),
         Column("settings", "In the config"),
     ]
-    return Table(columns, rows, "What was compared", UNSET, prose=True)
+    return Table(columns, rows, "What was compared", prose=True)
 
 
 def settings_table(result: Result) -> Table:

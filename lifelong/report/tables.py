@@ -96,7 +96,9 @@ class Table:
 
     def latex(self, inches: float = COLUMN_WIDTH) -> str:
         """At most so wide, and with no package. Comments above it hold the words for a caption."""
-        comments = "".join(f"% {for_latex(line)}\n" for line in self.explanations())
+        comments = "".join(
+            f"% {for_latex(line.replace('`', ''))}\n" for line in self.explanations()
+        )
         shown = self.written(one_line, BOLD + "{}")
         return comments + fitted(shown, self.numeric(), inches)
 

@@ -5,13 +5,19 @@ import subprocess
 import numpy as np
 import pytest
 
+from lifelong.report.escaping import with_formulas
 from lifelong.report.intervals import Estimate
 from lifelong.report.tables import Bold, Column, Table
 from tests.project import ROOT
 from tests.report.test_page import Page
 from tests.report.test_tables import TABLE
 
-NAMES = ["Follow the leader, with a very long name indeed", "W" * 80, "店" * 9, "a"]
+NAMES = [
+    "Follow the leader, with a very long name indeed",
+    "W" * 80,
+    "店" * 9,
+    with_formulas(r"DP, $\alpha = \frac{1}{2}$"),
+]
 
 
 def wide(columns, rows):
@@ -82,3 +88,8 @@ def test_every_table_of_every_subject_fits_a_column(tmp_path, project):
     tables = [text.decode() for name, text in saved.items() if name.endswith(".tex")]
     tables += [path.read_text(encoding="utf-8") for path in project.results.rglob("*.tex")]
     assert len(tables) > 30 and not overfull(tmp_path, tables)
+
+
+def test_a_formula_counts_as_wide_as_it_is_set_and_not_as_it_is_typed():
+    latex = Table([Column("a"), Column("b"), Column("c")], [[NAMES[-1], 1.5, 2.5]]).latex()
+    assert latex.count(r"\begin{tabular}") == 1 and "parbox" not in latex

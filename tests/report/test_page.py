@@ -98,7 +98,7 @@ def test_each_figure_and_table_can_be_saved_whole(run, page):
     saved = page.downloads()
     for path in run[1]["figures/easy"]:
         assert saved[f"figures-{path.name}"] == path.read_bytes()
-    tables = sum(tag == "table" for tag, _ in page.tags) - 1  # the long one also has its ends
+    tables = page.source.count('<section class="table')
     assert [sum(n.endswith(end) for n in saved) for end in (".csv", ".tex", ".md")] == [tables] * 3
     assert "All 70 rows" in page.text
     assert max(text.count(b"\n") for name, text in saved.items() if name.endswith(".csv")) == 71

@@ -5,7 +5,7 @@ import numpy as np
 from lifelong.report.intervals import estimate
 from lifelong.report.ranking import FEW_SEEDS, Ranking
 from lifelong.report.result import Result
-from lifelong.report.scenarios import REGRET, WEIGHTS
+from lifelong.report.scenarios import LOSSES, REGRET, WEIGHTS
 from lifelong.report.scenarios.representations import representation_section
 from lifelong.report.scenarios.tables import algorithm_table
 from lifelong.report.sections import Part, Section
@@ -24,7 +24,8 @@ def scenario_section(scenario: Result) -> Section:
     )
     parts: list[Part] = [introduction, table, REGRET, WEIGHTS]
     found = Section([_answer(scenario, ranking)], [], [*scenario.notes, META_REGRET], parts, table)
-    return found + _seeds(scenario) + _plays(scenario) + representation_section(scenario)
+    representations = representation_section(scenario) + Section(parts=[LOSSES])
+    return found + _seeds(scenario) + _plays(scenario) + representations
 
 
 def _answer(scenario: Result, ranking: Ranking) -> str:
