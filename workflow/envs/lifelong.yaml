@@ -6,7 +6,7 @@ dependencies:
   - python>=3.11
   - annotated-types>=0.7
   - jinja2>=3.1
-  - matplotlib-base>=3.10
+  - matplotlib-base>=3.10.7
   - netcdf4>=1.7.2
   - numba>=0.65
   - numpy>=2.4.5
