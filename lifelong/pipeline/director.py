@@ -4,9 +4,10 @@ import atexit
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 from lifelong.atomic import WriteError, write_text
 from lifelong.config.kinds import files_may_be_missing
@@ -31,6 +32,12 @@ def plain_errors() -> Iterator[None]:
         sys.exit(f"Error: {error}. Check that `output` is writable and that its disk has room.")
     except KeyboardInterrupt:
         sys.exit("The run was interrupted.")
+
+
+@plain_errors()
+def _conclude(run: Run, folder: Path) -> None:
+    with chdir(folder):  # With --directory, Snakemake has gone back to where it was started.
+        run.conclude()
 
 
 class Director:
@@ -77,7 +84,7 @@ class Director:
         elif not self.run:
             self.run = Run(self.plan, self._config)
             # Snakemake's own hooks are skipped in a module, and when there is nothing to do.
-            atexit.register(plain_errors()(self.run.conclude))
+            atexit.register(_conclude, self.run, Path.cwd())
         self._freshness = Freshness(self.plan, dry=purpose != "run")
         if self.run and execution.is_direct:
             pending = [job for job in self.plan.jobs.values() if job not in self._freshness.done]

@@ -324,7 +324,8 @@ def _follow_log(workflow: Any, director: "Director", is_ours: Callable[[Any], bo
                 tqdm.write(f"{fields['rule_msg'].strip()} See {listed(fields['log'])}", sys.stderr)
             return False
         if record.levelno == logging.INFO:
-            return record.getMessage().startswith("Nothing to be") and not director.awaits_tables
+            news = "Terminating" if director.awaits_tables else "Nothing to be done"
+            return record.getMessage().startswith(news)
         return not any(words in record.getMessage() for words in AFTERMATH)
 
     logger = logging.getLogger("snakemake.logging")

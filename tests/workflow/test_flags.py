@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.project import SMALL, edited
+from tests.project import SMALL, Project, edited
 
 CHANGED = edited(SMALL, algorithms__ftl_dp__dropout=0.1)
 
@@ -72,6 +72,15 @@ def test_an_empty_config_and_touch_are_refused_and_a_dry_run_gives_true_reasons(
     assert "come from other settings, inputs or code" in finished.output
     assert "a run would first remove them: results/figures/easy" in finished.output
     assert published(finished) == before
+
+
+def test_a_forced_run_in_another_directory_ends_with_its_answer_and_report(finished):
+    outside = Project(finished.folder.parent / "outside")
+    finished.write(CHANGED)
+    flags = ["--forcerun", "summary", "--report", "all.html", "--report-after-run"]
+    outside.run(None, "--directory", finished.folder, *flags)
+    assert "Scenario: easy" in outside.output and "Removed" not in outside.output
+    assert (finished.folder / "all.html").exists()
 
 
 def test_all_that_is_deleted_on_request_is_made_again(finished, undisturbed):
