@@ -10,17 +10,19 @@ from lifelong.config.kinds import Role, in_order, resolve
 from lifelong.config.sections import unknown
 from lifelong.errors import LifelongError, listed
 from lifelong.meta.plays import is_bandit
+from lifelong.meta.shared import Shared
 from lifelong.parameters import by_module
 
 DEFAULT_ALGORITHMS = {
     "full": ("ewa_ll", "ftl", "ftl_dp", "adahedge", "flipflop"),
     "bandit": ("exp3", "tsallis_inf"),
     "forecasts": ("ewa_ll", "adahedge", "boa", "fixed_share", "ml_poly"),
+    "many series": ("shared", "ml_poly"),
 }
 """What plays if the config names no algorithm: by the feedback, or in combining forecasts."""
 
 ALGORITHM = Role(
-    by_module(vars(lifelong.meta), lifelong.meta.MetaAlgorithm),
+    {"shared": Shared} | by_module(vars(lifelong.meta), lifelong.meta.MetaAlgorithm),
     positional=3,
     supplied=("loss_bound",),
     needs=("weights",),
@@ -62,7 +64,8 @@ def needs_every_loss(names: list[str], key: str) -> LifelongError:
 
 def _resolve(entry: Mapping[str, Any], name: str, key: str, folder: Path) -> Component:
     algorithm = resolve(ALGORITHM, entry, name, key, folder)
-    if not (hasattr(algorithm.factory, "update") or is_bandit(algorithm.factory)):
+    learns = hasattr(algorithm.factory, "update") or is_bandit(algorithm.factory)
+    if not (algorithm.is_built_in or learns):
         raise LifelongError(
             f"{key}.kind: {algorithm.kind} has no method update(), or for bandit feedback "
             "update_chosen()"

@@ -32,11 +32,13 @@ LOSSES = Role(
 )
 
 KEYS_WITH_NO_USE = {
-    "dataset": {"gradient"},
-    "losses": {"gradient", "loss", *LearningKeys.model_fields},
+    "dataset": {"gradient", "level"},
+    "losses": {"gradient", "level", "loss", *LearningKeys.model_fields},
     "forecasts": {"centre_losses", "loss_bound", "switches", *LearningKeys.model_fields},
 }
 """For each source of a scenario's losses."""
+
+PANEL_LEVEL = 90
 
 
 class ScenarioSection(LearningKeys):
@@ -46,6 +48,7 @@ class ScenarioSection(LearningKeys):
     forecasts: str | dict[str, Any] | None = None
     loss: str | dict[str, Any] | None = None
     gradient: bool = True
+    level: Annotated[float, Field(ge=50, lt=100)] | None = None
     loss_bound: Annotated[float, Field(gt=0)] | None = None
     centre_losses: bool = True
     switches: Annotated[int, Field(ge=1, le=1000)] | None = None
@@ -98,6 +101,18 @@ class Scenario:
     left_out: list[str]
 
     @property
+    def is_panel(self) -> bool:
+        """Whether its table of forecasts is said to have many series, or many horizons."""
+        return any(
+            getattr(self.data.source, key, None) for key in ("series_column", "cutoff_column")
+        )
+
+    @property
+    def level(self) -> float | None:
+        """The percentage of observations that its forecasts' intervals are to hold, if any."""
+        return self.section.level or (PANEL_LEVEL if self.is_panel else None)
+
+    @property
     def hides_losses(self) -> bool:
         """Whether one of its algorithms sees only a part of a loss matrix."""
         has_bandit = any(is_bandit(algorithm.factory) for algorithm in self.algorithms.values())
@@ -124,7 +139,7 @@ def resolve_scenario(
         data = resolve_source(LOSSES, name, entry or {}, "table", f"{key}.losses", folder)
         if section.switches and getattr(data.source, "allow_absent", False):
             raise LifelongError(f"{key}.switches: needs every loss, so not `allow_absent`")
-    algorithms, left_out = _algorithms(section, shared_algorithms, key, folder)
+    algorithms, left_out = _algorithms(section, data, shared_algorithms, key, folder)
     return Scenario(name, section, data, learning, forecast_loss, algorithms, left_out)
 
 
@@ -137,16 +152,20 @@ def check_every_algorithm_plays(scenarios: Mapping[str, Scenario]) -> None:
 
 
 def _algorithms(
-    section: ScenarioSection, shared: dict[str, Component], key: str, folder: Path
+    section: ScenarioSection, data: Dataset, shared: dict[str, Component], key: str, folder: Path
 ) -> tuple[dict[str, Component], list[str]]:
     """Those that play: the scenario's own, or else the top level's, or else the defaults."""
     asked = shared
     if section.algorithms or not shared:
-        defaults = DEFAULT_ALGORITHMS[
-            section.feedback if section.forecasts is None else "forecasts"
-        ]
+        table_kind = "many series" if getattr(data.source, "series_column", None) else "forecasts"
+        defaults = DEFAULT_ALGORITHMS[section.feedback if section.forecasts is None else table_kind]
         entries = section.algorithms or {name: {} for name in defaults}
         asked = resolve_algorithms(entries, f"{key}.algorithms", folder, shared)
+    if section.forecasts is None and any(each.kind == "shared" for each in asked.values()):
+        raise LifelongError(
+            f"{key}: `shared` learns across the series of a table of `forecasts`, and this "
+            "scenario has none. List it under the `algorithms` of a scenario that has one."
+        )
     if section.feedback == "full":
         return asked, []
     able = {name: algorithm for name, algorithm in asked.items() if is_bandit(algorithm.factory)}

@@ -39,6 +39,10 @@ class ForecastLoss:
     def of(self, errors: Any, observed: Any) -> Any:
         return errors**2 if self.name == "square" else errors * self.slope(errors, observed)
 
+    def in_units(self, losses: Any) -> Any:
+        """Losses on the scale of errors, as an RMSE is."""
+        return np.sqrt(losses) if self.name == "square" else losses
+
     def slope(self, errors: Any, observed: Any) -> Any:
         """The derivative by the forecast."""
         if self.name == "square":

@@ -1,8 +1,8 @@
 """The compiled forms of ML-Poly, BOA and `Shared`, which combine a whole table of forecasts.
 
-A learner's state is an array with a column for each expert. Its rows are those of
-`SecondOrderAlgorithm` and `BOA`: the regrets, their variances and their ranges, all in the unit
-that the last row holds. The functions for one learner write their result into their last argument.
+A learner's state is an array with a column for each expert. Its rows are the weights, and what
+`SecondOrderAlgorithm` and `BOA` keep: the regrets, their variances, their ranges, and the unit of
+those three. The small functions write their result into their last argument.
 """
 
 import math
@@ -15,12 +15,15 @@ from lifelong.arrays import Floats
 from lifelong.meta.forecast_loss import ForecastLoss
 from lifelong.meta.schedule import Schedule
 
-REGRET, VARIANCE, RANGE, UNIT = range(4)
+WEIGHT, REGRET, VARIANCE, RANGE, UNIT = range(5)
 COMMON, ADAPTED, OWN = range(3)
 UNIFORM_SHARE = 0.05
 """Of the prior that a series adapts, so that it can take up an expert that the others reject."""
 
-_helper = njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True)
+_kernel = njit(cache=True, error_model="numpy", no_cfunc_wrapper=True)
+_helper = njit(
+    forceinline=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True
+)
 
 
 class Problem(NamedTuple):
@@ -38,190 +41,223 @@ class Problem(NamedTuple):
         square = loss.name == "square"
         slopes = (0.0, 0.0) if square else loss.slopes(observed)
         below, above = (np.full(len(observed), slope) for slope in slopes)
-        table, observed = np.array(forecasts, float, order="C"), np.array(observed, float)
+        table, observed = (np.require(values, float, "CW") for values in (forecasts, observed))
         return cls(table, observed, square, below, above, gradient)
 
 
-@njit(cache=True, error_model="numpy")
+class Row(NamedTuple):
+    """An observed row: the experts' errors, NaN for the absent, and its part of the `Problem`."""
+
+    errors: Floats
+    square: bool
+    below: float
+    above: float
+    gradient: bool
+
+
 def play_alone(problem: Problem, schedule: Schedule, boa: bool) -> Floats:
     """Each row's weights, from an ML-Poly for each track, or a BOA with `range_per_expert`."""
-    experts = problem.forecasts.shape[1]
-    states = np.zeros((schedule.tracks.max() + 1, 4, experts))
-    weights = np.empty(problem.forecasts.shape)
-    prior, proposed, losses = np.ones(experts), np.empty(experts), np.empty(experts)
-    for event, row in enumerate(schedule.rows):
-        state = states[schedule.tracks[row]]
-        if boa:
-            _boa(state, prior, proposed)
-        else:
-            _ml_poly(state, proposed)
-        if not schedule.arrives[event]:
-            _among_present(proposed, problem.forecasts[row], weights[row])
-        elif not math.isnan(problem.observed[row]):
-            _losses(problem, row, proposed, 1.0, losses)
-            _learn(proposed, losses, boa, state)
+    experts, weights = problem.forecasts.shape[1], np.empty(problem.forecasts.shape)
+    states = _new_learners(schedule.tracks.max() + 1, experts)
+    _play_alone(problem, schedule, boa, states, np.zeros((3, experts)), weights)
     return weights
 
 
-@njit(cache=True, error_model="numpy")
 def play_shared(problem: Problem, schedule: Schedule) -> Floats:
     """Each row's weights under `Shared`."""
-    experts, tracks = problem.forecasts.shape[1], schedule.tracks.max() + 1
-    common = np.zeros((schedule.horizons.max() + 1, 4, experts))
-    adapted, own = np.zeros((tracks, 4, experts)), np.zeros((tracks, 4, experts))
-    mixers = np.zeros((tracks, 4, 3))
-    # What the mixer sees is free of scale. With a unit of 1, it cannot mistake rounding for regret.
+    experts, weights = problem.forecasts.shape[1], np.empty(problem.forecasts.shape)
+    tracks = schedule.tracks.max() + 1
+    common = _new_learners(schedule.horizons.max() + 1, experts)
+    adapted, own, mixers = (_new_learners(tracks, size) for size in (experts, experts, 3))
+    # What a mixer sees is free of scale. With a unit of 1, it cannot mistake rounding for regret.
     mixers[:, UNIT] = 1
-    total_loss, seen = np.zeros(tracks), np.zeros(tracks)
+    _play_shared(problem, schedule, common, adapted, own, mixers, weights)
+    return weights
 
-    weights = np.empty(problem.forecasts.shape)
-    proposed, present = np.empty((3, experts)), np.empty((3, experts))
-    equal, shares, their_losses = np.ones(3), np.empty(3), np.empty(3)
-    prior, mixed, losses = np.empty(experts), np.empty(experts), np.empty(experts)
-    losses_of_all = np.zeros(experts)
-    for event, row in enumerate(schedule.rows):
-        track, horizon = schedule.tracks[row], schedule.horizons[row]
-        if event == 0 or schedule.moments[event] != schedule.moments[event - 1]:
-            if event and schedule.arrives[event - 1]:
-                last = schedule.horizons[schedule.rows[event - 1]]
-                _learn(proposed[COMMON], losses_of_all, False, common[last])
-                losses_of_all[:] = 0
-            _ml_poly(common[horizon], proposed[COMMON])
-            for k in range(experts):
-                prior[k] = (1 - UNIFORM_SHARE) * proposed[COMMON, k] + UNIFORM_SHARE / experts
-        _boa(adapted[track], prior, proposed[ADAPTED])
-        _ml_poly(own[track], proposed[OWN])
-        _boa(mixers[track], equal, shares)
-        mixed[:] = 0
-        for learner in range(3):
-            _among_present(proposed[learner], problem.forecasts[row], present[learner])
-            for k in range(experts):
-                mixed[k] += shares[learner] * present[learner, k]
 
+def _new_learners(count: int, experts: int) -> Floats:
+    states = np.zeros((count, 5, experts))
+    states[:, WEIGHT] = 1 / experts
+    return states
+
+
+@_kernel
+def _play_alone(
+    problem: Problem, schedule: Schedule, boa: bool, states: Floats, room: Floats, weights: Floats
+) -> None:
+    errors, present, losses = room[0], room[1], room[2]
+    for event, place in enumerate(schedule.rows):
+        state = states[schedule.tracks[place]]
         if not schedule.arrives[event]:
-            for k in range(experts):
-                weights[row, k] = mixed[k]
-        elif not math.isnan(problem.observed[row]):
-            total_loss[track] += _mean_loss(problem, row)
+            _among_present(state[WEIGHT], problem.forecasts[place], weights[place])
+        elif not math.isnan(problem.observed[place]):
+            row = _row(problem, place, errors)
+            _among_present(state[WEIGHT], errors, present)
+            _losses(row, present, 1.0, losses)
+            _learn(state[WEIGHT], losses, boa, state)
+
+
+@_kernel
+def _play_shared(
+    problem: Problem,
+    schedule: Schedule,
+    commons: Floats,
+    adapted: Floats,
+    own: Floats,
+    mixers: Floats,
+    weights: Floats,
+) -> None:
+    experts = weights.shape[1]
+    total_loss, seen = np.zeros(len(own)), np.zeros(len(own))
+    errors, losses, losses_of_all = np.zeros(experts), np.zeros(experts), np.zeros(experts)
+    from_prior, room = np.zeros(experts), np.zeros(experts)
+    present, their_losses = np.zeros((3, experts)), np.zeros(3)
+    for event, place in enumerate(schedule.rows):
+        track, common = schedule.tracks[place], commons[schedule.horizons[place]]
+        forecasts, shares = problem.forecasts[place], mixers[track, WEIGHT]
+        total, absent = 0.0, False
+        for k in range(experts):
+            prior = (1 - UNIFORM_SHARE) * common[WEIGHT, k] + UNIFORM_SHARE / experts
+            from_prior[k] = prior * adapted[track, WEIGHT, k]
+            total, absent = total + from_prior[k], absent | math.isnan(forecasts[k])
+        for k in range(experts):
+            present[COMMON, k], present[OWN, k] = common[WEIGHT, k], own[track, WEIGHT, k]
+            present[ADAPTED, k] = from_prior[k] = from_prior[k] / total
+        for learner in range(3 * absent):
+            _among_present(present[learner], forecasts, present[learner])
+        mixed = room if schedule.arrives[event] else weights[place]
+        for k in range(experts):
+            mixed[k] = (
+                shares[COMMON] * present[COMMON, k]
+                + shares[ADAPTED] * present[ADAPTED, k]
+                + shares[OWN] * present[OWN, k]
+            )
+        if not schedule.arrives[event]:
+            continue
+
+        if not math.isnan(problem.observed[place]):
+            row = _row(problem, place, errors)
+            total_loss[track] += _mean_loss(row)
             seen[track] += 1
-            scale = total_loss[track] / seen[track] or 1.0  # No expert has erred yet, if it is 0.
-            _losses(problem, row, proposed[COMMON], scale, losses)
+            per_scale = seen[track] / total_loss[track] if total_loss[track] else 0.0
+            _losses(row, present[COMMON], per_scale, losses)
             for k in range(experts):
                 losses_of_all[k] += losses[k]
-            _losses(problem, row, proposed[ADAPTED], scale, losses)
-            _learn(proposed[ADAPTED], losses, True, adapted[track])
-            _losses(problem, row, proposed[OWN], 1.0, losses)
-            _learn(proposed[OWN], losses, False, own[track])
-            _losses(problem, row, mixed, scale, losses)
+            _losses(row, present[ADAPTED], per_scale, losses)
+            _learn(from_prior, losses, True, adapted[track])
+            _losses(row, present[OWN], 1.0, losses)
+            _learn(own[track, WEIGHT], losses, False, own[track])
+            _losses(row, mixed, per_scale, losses)
             for learner in range(3):
                 their_losses[learner] = _dot(present[learner], losses)
             _learn(shares, their_losses, True, mixers[track])
-    return weights
+        if event + 1 < len(schedule.rows) and schedule.moments[event + 1] > schedule.moments[event]:
+            _learn(common[WEIGHT], losses_of_all, False, common)
+            losses_of_all[:] = 0
 
 
 @_helper
-def _ml_poly(state: Floats, weights: Floats) -> None:
-    for k in range(len(weights)):
-        weights[k] = max(state[REGRET, k], 0) / (1 + state[VARIANCE, k])
-    _normalise(weights)
-
-
-@_helper
-def _boa(state: Floats, prior: Floats, weights: Floats) -> None:
-    log_k, highest = math.log(max(len(weights), 2)), -math.inf
-    for k in range(len(weights)):
-        weights[k] = _rate(state, k, log_k) * state[REGRET, k]
-        highest = max(highest, weights[k])
-    for k in range(len(weights)):
-        weights[k] = prior[k] * math.exp(weights[k] - highest)
-    _normalise(weights)
-
-
-@_helper
-def _rate(state: Floats, k: int, log_k: float) -> float:
-    return math.sqrt(log_k / max(state[VARIANCE, k], 4 * log_k * max(state[RANGE, k], 1e-9) ** 2))
-
-
-@_helper
-def _learn(weights: Floats, losses: Floats, boa: bool, state: Floats) -> None:
-    """`weights` are those that the learner proposed."""
-    unit, low, high = state[UNIT, 0], math.inf, -math.inf
-    for loss in losses:
-        low, high = min(low, loss), max(high, loss)
+def _learn(proposed: Floats, losses: Floats, boa: bool, state: Floats) -> None:
+    """One update of a learner whose weights, for all the experts, were those `proposed`."""
+    experts, low, high = len(losses), math.inf, -math.inf
+    for k in range(experts):
+        low, high = min(low, losses[k]), max(high, losses[k])
     if high == low:
         return
-    state[UNIT, 0] = new_unit = max(unit, high - low)
-    factor, own_loss, log_k = unit / new_unit, _dot(weights, losses), math.log(max(len(weights), 2))
-    for k in range(len(weights)):
-        regret = (own_loss - losses[k]) / new_unit
-        state[REGRET, k] = state[REGRET, k] * factor + regret
-        state[VARIANCE, k] = state[VARIANCE, k] * factor**2 + regret**2
+    unit = max(state[UNIT, 0], high - low)
+    factor, state[UNIT, 0] = state[UNIT, 0] / unit, unit
+    own_loss, log_k, highest = _dot(proposed, losses), math.log(experts) if boa else 0.0, -math.inf
+    for k in range(experts):
+        regret = (own_loss - losses[k]) / unit
+        total = state[REGRET, k] * factor + regret
+        variance = state[VARIANCE, k] = state[VARIANCE, k] * factor**2 + regret**2
         if boa:
-            state[RANGE, k] = max(state[RANGE, k] * factor, abs(regret))
-            state[REGRET, k] -= _rate(state, k, log_k) * regret**2
+            widest = state[RANGE, k] = max(state[RANGE, k] * factor, abs(regret))
+            rate = math.sqrt(log_k / max(variance, 4 * log_k * max(widest, 1e-9) ** 2))
+            total -= rate * regret**2
+            state[WEIGHT, k] = rate * total
+            highest = max(highest, rate * total)
+        else:
+            state[WEIGHT, k] = max(total, 0) / (1 + variance)
+        state[REGRET, k] = total
+    if boa:
+        for k in range(experts):
+            state[WEIGHT, k] = math.exp(state[WEIGHT, k] - highest)
+    _normalise(state[WEIGHT])
 
 
 @_helper
-def _losses(problem: Problem, row: int, proposed: Floats, scale: float, losses: Floats) -> None:
-    """What `Combiner.update` shows an algorithm that proposed these weights, over `scale`."""
-    forecasts, observed, combined = problem.forecasts[row], problem.observed[row], 0.0
-    _among_present(proposed, forecasts, losses)
+def _row(problem: Problem, place: int, errors: Floats) -> Row:
+    for k in range(len(errors)):
+        errors[k] = problem.forecasts[place, k] - problem.observed[place]
+    return Row(errors, problem.square, problem.below[place], problem.above[place], problem.gradient)
+
+
+@_helper
+def _losses(row: Row, weights: Floats, factor: float, losses: Floats) -> None:
+    """What `Combiner.update` shows an algorithm that used these weights, times a `factor`."""
+    error, absent = 0.0, False
     for k in range(len(losses)):
-        if losses[k]:
-            combined += losses[k] * forecasts[k]
-    slope, own_loss, least = _slope(problem, row, combined - observed), 0.0, math.inf
+        error += weights[k] * (0.0 if math.isnan(row.errors[k]) else row.errors[k])
+        absent |= math.isnan(row.errors[k])
+    slope = _per_error(row, error) * (2 if row.square else 1)
     for k in range(len(losses)):
-        if not math.isnan(forecasts[k]):
-            weight, error = losses[k], forecasts[k] - observed
-            losses[k] = (
-                slope * (forecasts[k] - combined)
-                if problem.gradient
-                else _loss(problem, row, error)
-            )
-            own_loss, least = own_loss + weight * losses[k], min(least, losses[k])
+        each = row.errors[k]
+        losses[k] = factor * (
+            slope * (each - error) if row.gradient else each * _per_error(row, each)
+        )
+    if absent:
+        _charge_the_absent(weights, losses)
+
+
+@_helper
+def _charge_the_absent(weights: Floats, losses: Floats) -> None:
+    """They get the mix's own loss, which rounding must not carry past the losses it averages."""
+    own_loss, low, high = 0.0, math.inf, -math.inf
     for k in range(len(losses)):
-        losses[k] = (
-            max(own_loss if math.isnan(forecasts[k]) else losses[k], least) - least
-        ) / scale
+        if not math.isnan(losses[k]):
+            own_loss += weights[k] * losses[k]
+            low, high = min(low, losses[k]), max(high, losses[k])
+    for k in range(len(losses)):
+        if math.isnan(losses[k]):
+            losses[k] = min(max(own_loss, low), high)
 
 
 @_helper
-def _slope(problem: Problem, row: int, error: float) -> float:
-    if problem.square:
-        return 2 * error
-    return problem.below[row] * (error < 0) + problem.above[row] * (error > 0)
+def _per_error(row: Row, error: float) -> float:
+    """The loss divided by the error."""
+    return error if row.square else row.below * (error < 0) + row.above * (error > 0)
 
 
 @_helper
-def _loss(problem: Problem, row: int, error: float) -> float:
-    return error**2 if problem.square else error * _slope(problem, row, error)
-
-
-@_helper
-def _mean_loss(problem: Problem, row: int) -> float:
+def _mean_loss(row: Row) -> float:
     total, count = 0.0, 0
-    for forecast in problem.forecasts[row]:
-        if not math.isnan(forecast):
-            total, count = total + _loss(problem, row, forecast - problem.observed[row]), count + 1
+    for k in range(len(row.errors)):
+        error = row.errors[k]
+        if not math.isnan(error):
+            total, count = total + error * _per_error(row, error), count + 1
     return total / count
 
 
 @_helper
 def _among_present(proposed: Floats, forecasts: Floats, weights: Floats) -> None:
     """As `weights.among`."""
-    any_weight = False
+    absent, total = 0, 0.0
     for k in range(len(weights)):
-        any_weight |= proposed[k] > 0 and not math.isnan(forecasts[k])
-    for k in range(len(weights)):
-        weights[k] = 0 if math.isnan(forecasts[k]) else proposed[k] if any_weight else 1
-    _normalise(weights)
+        weights[k] = 0 if math.isnan(forecasts[k]) else proposed[k]
+        absent, total = absent + math.isnan(forecasts[k]), total + weights[k]
+    if absent:
+        if not total:
+            for k in range(len(weights)):
+                weights[k] = not math.isnan(forecasts[k])
+        _normalise(weights)
 
 
 @_helper
 def _normalise(weights: Floats) -> None:
     total = 0.0
-    for weight in weights:
-        total += weight
+    for k in range(len(weights)):
+        total += weights[k]
     for k in range(len(weights)):
         weights[k] = weights[k] / total if total else 1 / len(weights)
 

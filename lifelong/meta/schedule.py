@@ -4,7 +4,7 @@ Whatever learns from a table of forecasts follows one `Schedule`, and so cannot 
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -38,7 +38,7 @@ class Schedule(NamedTuple):
         """A row's forecast may use the observations of every series up to its cutoff, which is
         before its time. It never uses those of its series' last `delay` times before the row."""
         both = times if cutoffs is None else np.concatenate([times, cutoffs])
-        ranks = np.unique(both, return_inverse=True)[1]
+        ranks = _ranks(both)
         time, span = ranks[: len(times)], int(ranks.max()) + 1
         if cutoffs is None:
             known, horizons = _earlier(series, time, span, delay + 1), np.ones_like(time)
@@ -50,7 +50,7 @@ class Schedule(NamedTuple):
         # An observation comes just before the forecasts whose cutoff is its time.
         moments = np.tile(horizons * 2 * (span + 1), 2) + np.concatenate([2 * known + 1, 2 * time])
         order = np.argsort(moments, kind="stable")
-        tracks = np.unique(horizons * (series.max() + 1) + series, return_inverse=True)[1]
+        tracks = _ranks(horizons * (series.max() + 1) + series)
         return cls(order % len(time), order >= len(time), moments[order], horizons, tracks)
 
     def by_track(self) -> Iterator[tuple[Ints, Bools]]:
@@ -58,6 +58,16 @@ class Schedule(NamedTuple):
         order = np.argsort(self.tracks[self.rows], kind="stable")
         for events in np.split(order, 2 * np.cumsum(np.bincount(self.tracks))[:-1]):
             yield self.rows[events], self.arrives[events]
+
+
+def _distinct(values: Any) -> Any:
+    """As `np.unique`, which is several times as slow on a million values."""
+    ordered = np.sort(values)
+    return ordered[np.append(True, ordered[1:] != ordered[:-1])]
+
+
+def _ranks(values: Any) -> Ints:
+    return np.searchsorted(_distinct(values), values)
 
 
 def _earlier(series: Ints, time: Ints, span: int, steps: int) -> Ints:
@@ -77,7 +87,7 @@ def _steps(cutoffs: Ints, times: Ints) -> Ints:
     Counting, unlike subtracting, gives months and working days the same length. Cutoffs count as
     times too, unless they all fall between the times, as a planner's mid-month deadlines do.
     """
-    grid = np.unique(times, return_counts=True)[0]
+    grid = _distinct(times)
     if np.isin(cutoffs, grid).any():
-        grid = np.unique(np.concatenate([grid, cutoffs]), return_counts=True)[0]
+        grid = _distinct(np.concatenate([grid, cutoffs]))
     return np.searchsorted(grid, times, "right") - np.searchsorted(grid, cutoffs, "right")

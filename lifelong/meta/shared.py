@@ -18,3 +18,6 @@ class Shared:
     description = "Learns weights across all series, which each series then adapts to itself."
     style = 14
     randomised = False
+
+    def __init__(self, *_: object) -> None:
+        """Every algorithm is given the table's size and a generator. This one needs neither."""

@@ -79,7 +79,12 @@ def find_experts(
     return _without_margins(sheet, experts, observed)
 
 
-def expert_matrix(sheet: Sheet, experts: Sequence[pd.Series], if_absent: str | None) -> Floats:
+def expert_matrix(
+    sheet: Sheet,
+    experts: Sequence[pd.Series],
+    if_absent: str | None,
+    allow_empty_rows: bool = False,
+) -> Floats:
     """The values as (row, expert), in which NaN is an absent expert.
 
     `if_absent` is the advice with which a missing value is refused, or None to allow it.
@@ -89,7 +94,7 @@ def expert_matrix(sheet: Sheet, experts: Sequence[pd.Series], if_absent: str | N
         if if_absent and column.isna().any():
             raise sheet.error(column.isna().argmax(), column.name, f"is not a number. {if_absent}")
     matrix = np.column_stack([column.values for column in experts])
-    if (empty := np.isnan(matrix).all(axis=1)).any():
+    if not allow_empty_rows and (empty := np.isnan(matrix).all(axis=1)).any():
         problem = "is not a number, and no other expert has one there. Mend the row, or remove it."
         raise sheet.error(empty.argmax(), experts[0].name, problem)
     sheet.notes.append(f"The experts are the columns {quoted(c.name for c in experts)}.")

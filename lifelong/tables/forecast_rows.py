@@ -1,13 +1,27 @@
 """Observations and experts' forecasts of them, wherever they come from."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from lifelong.arrays import Floats
+from lifelong.arrays import Floats, Ints
+
+
+class SeriesColumn(NamedTuple):
+    name: str
+    labels: list[str]
+    of_row: Ints  # each row's place among the labels
+    row_in_table: Ints  # as a spreadsheet numbers it
+
+
+class CutoffColumn(NamedTuple):
+    name: str
+    labels: list[str]  # as the user wrote them
+    times: Floats
 
 
 @dataclass(frozen=True, kw_only=True)
 class ForecastRows:
-    """A row for each time, in order.
+    """A row for each time, in order; in a panel, one for each time, series and cutoff.
 
     An observation is NaN where there is none, as in the last rows. A forecast is NaN where its
     expert is absent, and every row has at least one.
@@ -22,3 +36,5 @@ class ForecastRows:
     names: list[str]
     forecasts: Floats  # (row, expert)
     notes: list[str]
+    series: SeriesColumn | None = None
+    cutoffs: CutoffColumn | None = None

@@ -48,7 +48,7 @@ EXPERTS = {"near": np.full(101, 4.0), "far": np.full(101, 8.0)}
 )
 def test_the_best_algorithm_is_set_against_the_best_expert(tmp_path, forecast, compared, verdict):
     section = combined(tmp_path, forecast, EXPERTS)
-    assert "good does best over 100 rows" in section.answer[0]
+    assert "over 100 rows, good's mean absolute loss" in section.answer[0]
     assert f"is {compared} that of the best single expert, near," in section.answer[0]
     assert section.answer[1].startswith("Its forecast for week w101 is")
     assert section.confidence[0].startswith(verdict)

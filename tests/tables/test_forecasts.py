@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from lifelong import LifelongError
@@ -51,7 +52,7 @@ def test_without_a_time_the_file_s_order_stands(read):
         (TEXT.replace("8 Jan", "01 Jan"), {}, "row 5.*'1 Jan 2024' repeats the time of row 4"),
         (TEXT.replace("8 Jan 2024", ""), {"time_column": "week"}, "row 4, column 'week'"),
         (TEXT.replace(",99,", ",9 9x,"), {}, "row 4, column 'observed'"),
-        (TEXT, {"columns": ["arima"]}, "row 3.*no other expert"),
+        ("observed,a\n1,\n,2.5\n", {}, "no row with both an observation and a forecast"),
         (TEXT, {"columns": ["arima", "observed"]}, "`columns` must name each expert once"),
         ("t,model,observed,f\n1,a,5,4.5\n1,b,5,5.5\n2,a,6,6.5\n2,b,6,7\n", {}, "long form"),
     ],
@@ -59,3 +60,79 @@ def test_without_a_time_the_file_s_order_stands(read):
 def test_a_table_that_cannot_be_combined_gives_the_cause(read, text, options, cause):
     with pytest.raises(LifelongError, match=cause):
         read(text, **options)
+
+
+def test_rows_with_no_expert_are_left_out_with_a_note(read):
+    rows = read(columns=["arima"])
+    assert rows.time_labels == [f"{day} Jan 2024" for day in (1, 8, 22)]
+    assert "1 row(s) have no expert's forecast, so they are left out: row 3." in rows.notes
+
+
+@pytest.mark.parametrize("time_column", ["year", None])
+def test_falling_years_are_sorted(read, time_column):
+    rows = read("year,observed,a\n2024,3,2.5\n2023,2,2.5\n2022,1,1.5\n", time_column=time_column)
+    assert list(rows.observed) == [1, 2, 3]
+
+
+def test_the_hour_that_the_clocks_repeat_is_played_in_the_file_s_order(read):
+    hours = [f"2024-10-27 0{hour}:00,{k},1.5" for k, hour in enumerate([0, 1, 2, 2, 3])]
+    assert list(read("\n".join(["time,observed,a", *hours])).observed) == [0, 1, 2, 3, 4]
+
+
+def test_intervals_errors_and_copies_of_the_observation_are_not_experts(read):
+    observed, arima, high = np.random.default_rng(0).normal(100, 5, (3, 12)).round(2)
+    others = {"arima-lo-90": arima - 4, "yhat_upper": arima + 4, "Error": high - observed}
+    others |= {"sold": observed, "miss": abs(arima - observed), "h": np.arange(12) % 2 + 1}
+    table = pd.DataFrame({"observed": observed, "arima": arima, "high": high, **others})
+    rows = read(table.to_csv(index=False))
+    assert rows.names == ["arima", "high"]
+    assert all(f"The column {name!r}" in " ".join(rows.notes) for name in others)
+    assert read(table.to_csv(index=False), columns=["arima-lo-90"]).names == ["arima-lo-90"]
+
+
+PANEL = """\
+unique_id,ds,cutoff,observed,a,b
+NA,13/02/2024,01/02/2024,5,4.5,6.5
+NA,14/02/2024,01/02/2024,6,4.5,6.5
+NA,14/02/2024,02/02/2024,6,5.5,
+Na,13/02/2024,01/02/2024,50,45.5,65.5
+NA,15/02/2024,,,6.5,7.5
+Na,15/02/2024,,,55.5,60.5
+new,16/02/2024,,,1.5,2.5
+"""
+KEYS = {"time_column": "ds", "series_column": "unique_id", "cutoff_column": "cutoff"}
+
+
+def test_a_panel_is_sorted_by_time_and_rows_to_come_get_the_last_observation_as_cutoff(read):
+    rows = read(PANEL, **KEYS)
+    assert rows.series.labels == ["NA", "Na", "new"] and rows.names == ["a", "b"]
+    assert rows.series.of_row.tolist() == [0, 1, 0, 0, 0, 1, 2]
+    assert rows.series.row_in_table.tolist() == [2, 5, 3, 4, 6, 7, 8]
+    assert (rows.times - rows.cutoffs.times).tolist() == [12, 12, 13, 12, 1, 2, 2]
+    assert rows.cutoffs.labels[-3:] == ["14/02/2024", "13/02/2024", "14/02/2024"]
+
+
+def test_a_cutoff_that_the_config_does_not_name_is_used_or_warned_of(read):
+    rows = read(PANEL, series_column="unique_id")
+    assert (rows.time_column, rows.cutoffs.name) == ("ds", "cutoff")
+    assert "is taken as the `cutoff_column`" in " ".join(rows.notes)
+    for name, earlier in (("cutoff", "2024-01-05"), ("planned", "2024-01-01")):
+        text = f"ds,{name},observed,a\n2024-01-04,{earlier},1,1.5\n2024-01-05,{earlier},2,1.5\n"
+        rows = read(text, time_column="ds")
+        assert rows.cutoffs is None and f"No cutoff is read from {name!r}" in " ".join(rows.notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "changes", "cause"),
+    [
+        (PANEL, {"series_column": None}, "row 5.*repeats the time of row 2.*`series_column`"),
+        (PANEL, {"cutoff_column": "ds"}, "`cutoff_column` and `time_column` name the same"),
+        (PANEL.replace("02/02", "14/02"), {}, "row 4, column 'cutoff'.*is not before"),
+        (PANEL.replace("02/02/2024", ""), {}, "row 4, column 'cutoff'.*is not a time"),
+        (PANEL.replace("16/02/2024,", "16/02/2024,soon"), {}, "row 8, column 'cutoff'"),
+        (PANEL.replace("Na,15", ",15"), {}, "row 7, column 'unique_id'.*names no series"),
+    ],
+)
+def test_a_panel_that_cannot_be_combined_gives_the_cause(read, text, changes, cause):
+    with pytest.raises(LifelongError, match=cause):
+        read(text, **KEYS | changes)

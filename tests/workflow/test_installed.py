@@ -81,6 +81,23 @@ def test_an_example_runs_from_an_installed_package(installed, outside, example, 
     assert outside.table(f"{example}/summary.csv").meta_regret.notna().all()
 
 
+@pytest.mark.installed
+@pytest.mark.parametrize("installed", ["wheel"], indirect=True)
+def test_the_output_of_statsforecast_gets_next_month_s_intervals(installed, outside, tmp_path):
+    """statsforecast has an environment of its own, since it needs an older pandas."""
+    home = tmp_path / "statsforecast"
+    outside.call([sys.executable, "-m", "venv", home])
+    outside.call([home / "bin/pip", "install", "statsforecast==2.1.1"])
+    outside.call([home / "bin/python", ROOT / "examples/shop_forecasts.py"])
+    shutil.rmtree(home)
+    outside.use(installed)
+    outside.lifelong("init", "shop_forecasts.csv", "--forecasts")
+    outside.lifelong("run")
+    ahead = outside.table("forecasts/data.csv").query("ds == '2026-01-01'")
+    assert ahead.unique_id.nunique() == 20 and ahead.y.isna().all()
+    assert ahead.shared.between(ahead["shared-lo-90"], ahead["shared-hi-90"], "neither").all()
+
+
 @pytest.mark.newest_python
 def test_the_quick_example_runs_on_the_newest_python(repository, outside, tmp_path_factory):
     """The libraries are not pinned here, since a new Python needs their new releases."""

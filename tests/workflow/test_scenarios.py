@@ -112,7 +112,7 @@ def test_the_forecasts_are_those_of_one_row_at_a_time(run):
             combiner.update(rows[week - 1], SOLD[week - 1])
 
 
-def test_every_forecast_is_scored_on_the_rows_that_it_has(run):
+def test_every_forecast_is_scored_on_the_same_rows(run):
     scores = run.table("forecasts/load.scores.csv").set_index("name")
     forecasts = {
         "ml_poly": run.table("forecasts/load.csv")["ml_poly"],
@@ -121,11 +121,11 @@ def test_every_forecast_is_scored_on_the_rows_that_it_has(run):
         "uniform": LOAD.mean(axis=1),
     }
     for name, values in forecasts.items():
-        known = (values - SOLD).notna()
-        loss = mean_pinball_loss(SOLD[known], values[known], alpha=0.7)
-        rmse = np.sqrt(((values - SOLD) ** 2).mean())
+        known, filled = ~np.isnan(SOLD), values.fillna(forecasts["uniform"])
+        loss = mean_pinball_loss(SOLD[known], filled[known], alpha=0.7)
+        rmse = np.sqrt(((filled - SOLD) ** 2).mean())
         found = scores.loc[name, ["loss", "rmse", "rows"]].tolist()
-        assert found == pytest.approx([loss, rmse, known.sum()])
+        assert found == pytest.approx([loss, rmse, values[known].count()])
     assert len(scores) == 8 and scores["loss"]["best_convex"] < scores["loss"]["uniform"]
 
 

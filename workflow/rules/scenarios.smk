@@ -58,3 +58,24 @@ rule forecast_tables:
         **planned.resources("forecast_tables"),
     shell:
         planned.command
+
+
+rule panel_tables:
+    """The scores of every forecast in each series, and at each horizon."""
+    input:
+        gathered=RESULTS / "regret/{scenario}.nc",
+    output:
+        series=RESULTS / "forecasts/{scenario}.series.csv",
+        horizons=RESULTS / "forecasts/{scenario}.horizons.csv",
+    log:
+        RESULTS / "logs/panel_tables-{scenario}.log",
+    wildcard_constraints:
+        scenario=planned.one_of("panel_tables"),
+    group:
+        "publish"
+    conda:
+        "../envs/lifelong.yaml"
+    resources:
+        **planned.resources("panel_tables"),
+    shell:
+        planned.command

@@ -35,6 +35,7 @@ def plan_scenario(plan: Plan, experiment: Experiment, name: str) -> None:
         settings={
             **losses[0].settings,
             **scenario.section.model_dump(include=recorded),
+            **({"level": scenario.level} if scenario.level else {}),
             "draws": experiment.config.draws,
             "algorithms": list(scenario.algorithms.items()),
         },
@@ -51,6 +52,14 @@ def plan_scenario(plan: Plan, experiment: Experiment, name: str) -> None:
             inputs={"gathered": gathered},
             outputs={"rows": f"forecasts/{name}.csv", "scores": f"forecasts/{name}.scores.csv"},
             needs=Needs(5 + 1e-5 * tasks * count, gathered.needs.values),
+        )
+    if scenario.is_panel:
+        plan.published(
+            "panel_tables",
+            name,
+            inputs={"gathered": gathered},
+            outputs={by: f"forecasts/{name}.{by}.csv" for by in ("series", "horizons")},
+            needs=gathered.needs,
         )
 
 
@@ -108,7 +117,8 @@ def _shown(scenario: Scenario, algorithm: Component) -> dict[str, Any]:
     section = scenario.section
     shown: dict[str, Any] = {"delay": section.delay}
     if scenario.forecast_loss:
-        return shown | {"loss": asdict(scenario.forecast_loss), "gradient": section.gradient}
+        loss = asdict(scenario.forecast_loss)
+        return shown | {"loss": loss, "gradient": section.gradient, "level": scenario.level}
     shown["switches"] = section.switches
     if is_bandit(algorithm.factory) and section.centre_losses:
         # Centring would reveal the least loss, and a bound on centred losses bounds no others.

@@ -6,10 +6,13 @@ from typing import Any
 import numpy as np
 
 from lifelong import netcdf
+from lifelong.arrays import Floats, Ints
 from lifelong.config.component import Component
 from lifelong.errors import LifelongError
-from lifelong.meta.best_mix import best_convex_weights
+from lifelong.meta.best_mix import best_convex_weights, mix
 from lifelong.meta.forecast_loss import ForecastLoss
+from lifelong.meta.relative import mean_losses
+from lifelong.meta.schedule import Schedule
 from lifelong.pipeline.provenance import Provenance
 from lifelong.tables.forecast_rows import ForecastRows
 
@@ -21,8 +24,8 @@ def run(
     judge, observed = ForecastLoss(**loss), rows.observed[:, None]
     if judge.name == "percentage":
         _refuse_zeros(rows)
-    scored = ~np.isnan(rows.observed)
-    convex_weights = best_convex_weights(rows.forecasts[scored], rows.observed[scored], judge)
+    series = rows.series.of_row if rows.series else np.zeros(len(observed), int)
+    scales = _scales(rows, series, judge)
     variables = {
         "task": ("task", np.arange(1, len(observed) + 1)),
         "representation": ("representation", rows.names),
@@ -31,16 +34,51 @@ def run(
         "observed": ("task", rows.observed),
         "expert_forecast": ("task representation", rows.forecasts),
         "loss": ("task representation", judge.of(rows.forecasts - observed, observed)),
-        "convex_weight": ("representation", convex_weights),
+        "convex_weight": ("representation", _best_mix(rows, scales[series], judge)),
     }
     columns = {"target": rows.target, "time_column": rows.time_column, "dated": int(rows.dated)}
+    if rows.series:
+        columns["series_column"] = rows.series.name
+        variables |= {
+            "series": ("series", np.array(rows.series.labels, dtype=object)),
+            "series_scale": ("series", scales),
+            "series_of_task": ("task", series),
+            "row_in_table": ("task", rows.series.row_in_table),
+        }
+    if rows.cutoffs:
+        columns["cutoff_column"] = rows.cutoffs.name
+        variables |= {
+            "cutoff": ("task", rows.cutoffs.times),
+            "cutoff_label": ("task", np.array(rows.cutoffs.labels, dtype=object)),
+            "horizon": ("task", Schedule.of(series, rows.times, rows.cutoffs.times).horizons),
+        }
     netcdf.write(output, variables, provenance.attributes(rows.notes) | columns)
+
+
+def _scales(rows: ForecastRows, series: Ints, judge: ForecastLoss) -> Floats:
+    """What each series' losses are divided by when they are added to those of the others.
+
+    It is the plain mean's mean loss, and so serves scores alone: no algorithm is shown it.
+    """
+    if not series.any():
+        return np.ones(1)
+    plain_mean = mix(np.ones(len(rows.names)), rows.forecasts)
+    losses = mean_losses(plain_mean, rows.observed, series, judge)
+    return np.where(losses > 0, losses, np.inf)
+
+
+def _best_mix(rows: ForecastRows, scales: Floats, judge: ForecastLoss) -> Floats:
+    scored = ~np.isnan(rows.observed)
+    observed, units = rows.observed[scored, None], judge.in_units(scales[scored, None])
+    rescaled = observed + (rows.forecasts[scored] - observed) / units
+    return best_convex_weights(rescaled, observed[:, 0], judge)
 
 
 def _refuse_zeros(rows: ForecastRows) -> None:
     for row in np.flatnonzero(rows.observed == 0)[:1]:
+        of = f" of {rows.series.labels[rows.series.of_row[row]]!r}" if rows.series else ""
         raise LifelongError(
-            f"`loss: percentage` divides by the observation, and {rows.target!r} is 0 at "
+            f"`loss: percentage` divides by the observation, and {rows.target!r}{of} is 0 at "
             f"{rows.time_column} {rows.time_labels[row]}. Use `loss: absolute`, or leave that "
             "cell empty."
         )

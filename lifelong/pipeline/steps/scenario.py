@@ -9,12 +9,22 @@ from lifelong.pipeline.gathering import Large, stack, write_dataset
 from lifelong.pipeline.provenance import Provenance
 
 FOR_EACH_SEED = ("loss", "best_loss", "task_name", "error_rate")
-FOR_ALL_SEEDS = ("radius", "time", "time_label", "observed", "expert_forecast", "convex_weight")
+FOR_ALL_SEEDS = (
+    "radius", "time", "time_label", "observed", "expert_forecast", "convex_weight",
+    "series_of_task", "series_scale", "row_in_table", "cutoff", "cutoff_label", "horizon",
+)  # fmt: skip
 PLAYED = (
     "choice", "forecast", "meta_regret", "realised_regret", "regret", "switching_regret", "bound",
-    "draws", "meta_regret_error", "share_seen",
+    "half_width", "draws", "meta_regret_error", "share_seen",
 )  # fmt: skip
-TABLE_ATTRIBUTES = ("task_column", "target", "time_column", "dated")
+TABLE_ATTRIBUTES = (
+    "task_column",
+    "target",
+    "time_column",
+    "dated",
+    "series_column",
+    "cutoff_column",
+)
 MOST_WEIGHTS_IN_MEMORY = 10_000_000
 
 

@@ -2,78 +2,114 @@
 
 import numpy as np
 
-from lifelong.arrays import Floats
 from lifelong.errors import listed
-from lifelong.report.forecasts import FORECASTS
-from lifelong.report.forecasts.series import Forecasts, Series
-from lifelong.report.forecasts.tables import ahead_table, scores_table
-from lifelong.report.intervals import estimate, number
+from lifelong.report.forecasts import FORECASTS, tables
+from lifelong.report.forecasts.scores import Scores
+from lifelong.report.forecasts.series import Forecast
+from lifelong.report.intervals import number
+from lifelong.report.ranking import NEGLIGIBLE
 from lifelong.report.result import Result
 from lifelong.report.sections import Part, Section
-from lifelong.report.words import counted
-
-STRETCHES = 10
-"""Neighbouring rows err alike, so an interval is taken over the means of this many stretches."""
-LEAST_STRETCH = 3
+from lifelong.report.words import capitalised, counted
 
 
 def forecast_section(result: Result) -> Section:
-    forecasts = Forecasts(result)
-    best, expert = forecasts.best_algorithm(), forecasts.best_expert()
-    answer = [
-        f"Combining {counted(len(forecasts.experts), 'forecast')} of {forecasts.target}, "
-        f"{best.label} does best over {counted(len(forecasts.observed), 'row')}. Its mean "
-        f"{forecasts.loss_words} is {_compared(forecasts, best, expert)} that of the best single "
-        f"expert, {expert.label}, and {_compared(forecasts, best, forecasts.uniform)} that of "
-        "the plain average."
-    ]
-    scores = scores_table(forecasts)
-    parts: list[Part] = [_method(forecasts), scores, _best_mix(forecasts)]
-    if (first := forecasts.first_ahead) < forecasts.rows:
-        answer.append(
-            f"Its forecast for {forecasts.time_column} {result.part('time_label', first)} is "
-            f"{number(best.values[first])}; forecasts/{result.name}.csv has every row."
+    scores = Scores(result)
+    answer, ranking = [_answer(scores)], tables.scores_table(scores)
+    parts: list[Part] = [_method(scores), ranking, _best_mix(scores), FORECASTS]
+    if len(ahead := scores.ahead()):
+        answer.append(_next(scores, ahead[0], len(ahead)))
+        parts.insert(0, tables.ahead_table(scores, ahead))
+    if np.ptp(scores.horizons):
+        parts.append(tables.horizons_table(scores))
+    if scores.many:
+        parts.append(tables.series_table(scores))
+    return Section(answer, _confidence(scores), result.notes + _no_interval(scores), parts, ranking)
+
+
+def _answer(scores: Scores) -> str:
+    best, expert = scores.best, scores.best_expert
+    rows, its = counted(int(scores.scored.sum()), "row"), f"mean {scores.loss_words}"
+    if scores.many:
+        rows += f" of {len(scores.scored_series):,} series"
+        its = f"{scores.error_words}, in the geometric mean over series,"
+    answer = (
+        f"Combining {counted(len(scores.experts), 'forecast')} of {scores.target} over {rows}, "
+        f"{best.label}'s {its} is {_compared(scores, expert)} that of the best single expert, "
+        f"{expert.label}, and {_compared(scores, scores.uniform)} that of the plain mean."
+    )
+    if len(scores.algorithms) > 1:
+        answer += (
+            f" Of the algorithms, {scores.ranking.in_words(scores.result.label, 'the least error')}"
         )
-        parts.insert(0, ahead_table(forecasts))
-    confidence = [_confidence(forecasts, best, expert)]
-    return Section(answer, confidence, result.notes, [*parts, FORECASTS], scores)
+    return answer
 
 
-def _on_shared_rows(forecasts: Forecasts, ours: Series, other: Series) -> tuple[Floats, Floats]:
-    theirs = forecasts.losses(other)
-    present = ~np.isnan(theirs)
-    return forecasts.losses(ours)[present], theirs[present]
-
-
-def _compared(forecasts: Forecasts, ours: Series, other: Series) -> str:
-    mine, theirs = (losses.mean() for losses in _on_shared_rows(forecasts, ours, other))
-    if abs(mine - theirs) <= 0.0005 * theirs:
+def _compared(scores: Scores, other: Forecast) -> str:
+    mine, theirs = scores.score[scores.best], scores.score[other]
+    if abs(mine - theirs) <= NEGLIGIBLE * theirs:
         return "level with"
     if mine > 2 * theirs:
         return f"{number(mine / theirs)} times" if theirs else "above"
     return f"{abs(mine / theirs - 1):.1%} {'below' if mine < theirs else 'above'}"
 
 
-def _confidence(forecasts: Forecasts, best: Series, expert: Series) -> str:
-    mine, theirs = _on_shared_rows(forecasts, best, expert)
-    if len(mine) < STRETCHES * LEAST_STRETCH:
-        return f"With {counted(len(mine), 'row')}, it is too early to say whether that will last."
-    means = [stretch.mean() for stretch in np.array_split(theirs - mine, STRETCHES)]
-    gain = estimate(means, comparisons=len(forecasts.algorithms))
-    if gain.low > 0:
-        verdict = f"The gain on {expert.label} is more than chance would explain"
-    elif gain.high < 0:
-        verdict = f"{expert.label} alone is better, by more than chance would explain"
-    else:
-        verdict = f"The difference from {expert.label} could be chance"
+def _next(scores: Scores, row: int, rows: int) -> str:
+    file = f"forecasts/{scores.result.name}.csv"
+    if scores.many:
+        return f"{file} has the forecasts of the {counted(rows, 'row')} still to be observed."
+    ends = tables.interval(scores.best, row)
     return (
-        f"{verdict}: the mean loss saved is {gain} (a 95% interval over {STRETCHES} stretches of "
-        "time, widened for the number of algorithms)."
+        f"Its forecast for {scores.time_column} {scores.result.part('time_label', row)} is "
+        f"{number(scores.best.values[row])}{ends and f' ({scores.level:g}% interval: {ends})'}; "
+        f"{file} has every row."
     )
 
 
-def _method(forecasts: Forecasts) -> str:
-    settings = forecasts.result.settings
+def _confidence(scores: Scores) -> list[str]:
+    if not scores.units:
+        few = "one observed series" if scores.many else counted(int(scores.scored.sum()), "row")
+        return [f"With {few}, it is too early to say whether that will last."]
+    units = "series, taken as independent" if scores.many else "stretches of time"
+    widened = ", and widened for the number of algorithms" * (len(scores.algorithms) > 1)
+    return [
+        _verdict(scores, scores.best_expert, scores.best_expert.label),
+        _verdict(scores, scores.uniform, "the plain mean"),
+        f"Intervals are 95% over {scores.units:,} {units}{widened}.",
+    ]
+
+
+def _verdict(scores: Scores, other: Forecast, called: str) -> str:
+    saved = scores.saved(other)
+    if saved.low <= 0 <= saved.high:
+        verdict = f"The difference from {called} could be chance"
+    elif _compared(scores, other) == "level with":
+        verdict = f"The difference from {called} is negligible"
+    elif saved.low > 0:
+        verdict = f"The gain on {called} is more than chance would explain"
+    else:
+        subject = f"{called} alone" if other.kind == "expert" else capitalised(called)
+        verdict = f"{subject} is better, by more than chance would explain"
+    if scores.many:
+        return f"{verdict}: {saved.low:z.1f}% to {saved.high:z.1f}% of the error is saved."
+    factor, unit = scores.shown_unit
+    shown = saved._make(factor * end for end in saved)
+    return f"{verdict}: the mean loss saved is {shown}{unit and ' percentage points'}."
+
+
+def _no_interval(scores: Scores) -> list[str]:
+    widths = scores.best.half_widths
+    if widths is None or not (count := int(np.isnan(widths).sum())):
+        return []
+    return [
+        f"The interval is empty in {counted(count, 'row')}, since no error of the same series "
+        "and horizon was known by then."
+    ]
+
+
+def _method(scores: Scores) -> str:
+    result, settings = scores.result, scores.result.settings
+    past = "what was observed by the row's cutoff" if "cutoff" in result else "the earlier rows"
     late = f", all but the last {settings['delay']:,}" if settings["delay"] else ""
     aim = (
         "through the gradient of the loss, so that it competes with the best fixed mix"
@@ -82,16 +118,18 @@ def _method(forecasts: Forecasts) -> str:
     )
     return (
         "Each algorithm forecasts a row by a weighted mean of the experts' forecasts. It learns "
-        f"the weights from the earlier rows{late}, {aim}. An expert that is absent from a row has "
-        "no weight there, and is compared only on the rows that it forecast."
+        f"the weights from {past}{late}, {aim}."
+        + " Each horizon is learned on its own." * bool(np.ptp(scores.horizons))
+        + " Only Shared learns from other series than the row's own." * scores.many
     )
 
 
-def _best_mix(forecasts: Forecasts) -> str:
-    weights = forecasts.convex_weights
+def _best_mix(scores: Scores) -> str:
+    weights = scores.convex_weights
     shares = [
-        f"{forecasts.experts[k].label} {weights[k]:.1%}"
+        f"{scores.experts[k].label} {weights[k]:.1%}"
         for k in np.argsort(-weights, kind="stable")
         if weights[k] >= 0.0005
     ]
-    return f"The weights of the best convex mix are: {listed(shares)}."
+    same = ", the same in every series," * scores.many
+    return f"The weights of the best convex mix{same} are: {listed(shares)}."
