@@ -10,17 +10,24 @@ import pickle
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from lifelong.arrays import Floats
 from lifelong.errors import LifelongError
+from lifelong.evaluation.data import TARGET_MEAN
 from lifelong.evaluation.protocol import answer, learn_in_steps
+from lifelong.evaluation.recipe import supplied_to
+from lifelong.likelihoods import named
 from lifelong.meta.playing import play, play_bandit
 from lifelong.meta.plays import is_bandit
 from lifelong.parameters import build
+from lifelong.within.carried import shown
 
-__all__ = ["check_learner", "check_meta_algorithm", "check_transfer_method"]
+__all__ = ["check_learner", "check_meta_algorithm", "check_representation", "check_transfer_method"]
+
+N_FEATURES = 5
 
 
 def check_meta_algorithm(algorithm: type, /, **parameters: Any) -> None:
@@ -84,30 +91,109 @@ def check_learner(learner: type, /, **parameters: Any) -> None:
     )
 
 
-def check_transfer_method(method: type, /, **parameters: Any) -> None:
-    """Predictions are finite, also for a task of one row and for constant or repeated columns."""
-    context = {"n_agents": 1, "classification": False, "fit_intercept": True, "random_state": 1}
-    if_declared = {name: value for name, value in context.items() if name not in parameters}
+def check_representation(representation: Any, /, **parameters: Any) -> None:
+    """Columns and starts are finite, also for a task of one row, and never depend on later rows.
+
+    `transform` and `start` must leave the object as it was. A function is checked as a `transform`.
+    """
+    name, rng, tasks = representation.__name__, np.random.default_rng(0), []
+    weights = rng.standard_normal(N_FEATURES)
+    for size in (12, 1, 30, 3, 9, 20, 7, 16):
+        x = rng.standard_normal((size, N_FEATURES))
+        y = x @ rng.normal(weights, 0.3) + rng.normal(0, 0.3, size)
+        tasks.append((x, (y > 0).astype(float) if parameters.get("loss") == "logistic" else y))
+
+    def make() -> Any:
+        context = {"rng": np.random.default_rng(1), "intercept": False, "loss": "square"}
+        context = {key: value for key, value in context.items() if key not in parameters}
+        made = partial(build, representation, if_declared=context, **parameters)
+        return made(N_FEATURES) if isinstance(representation, type) else _Function(made)
+
+    def view(model: Any, x: Floats) -> Floats:
+        try:
+            return np.column_stack([part for part in shown(name, model, x) if part is not None])
+        except LifelongError as error:
+            raise AssertionError(str(error)) from None
+
+    for method in ("transform", "end_task") if isinstance(representation, type) else ():
+        if not hasattr(representation, method):
+            raise AssertionError(f"{name} has no method {method}()")
+    model = make()
+    for x, y in tasks:
+        state, whole = pickle.dumps(model), view(model, x)
+        if pickle.dumps(model) != state:
+            raise AssertionError(f"{name} changes its state in transform or start; use end_task")
+        for rows in range(1, len(x)):
+            other = np.vstack([x[:rows], rng.normal(1, 3, x[rows:].shape)])
+            early = view(model, other)[:rows]
+            if early.shape != (rows, whole.shape[1]) or not np.allclose(early, whole[:rows], 1e-7):
+                raise AssertionError(
+                    f"{name} looks ahead: what it gives for a row depends on the task's later "
+                    "rows, or on how often it has been asked"
+                )
+        model.end_task(x.copy(), y.copy())
+    _check_online(
+        make, lambda model, task: view(model, task[0]), lambda model, t: model.end_task(*t), tasks
+    )
+
+
+def check_transfer_method(method: Any, /, **parameters: Any) -> None:
+    """Predictions are finite, also for a task of one row and for constant or repeated columns.
+
+    Unless `fit_intercept` is false, they also follow a target whose mean is not zero.
+    """
+    family = named(parameters.get("likelihood"), parameters.get("classification", False))
+    names = ["a", "b", "c", "a again", "constant"]
+    values = 1, family.has_classes, True, False, 1, family.name, names
+    context = zip(supplied_to(method), values, strict=False)
+    if_declared = {name: value for name, value in context if name not in parameters}
     rng, tasks = np.random.default_rng(0), []
     for size in (8, 1, 12, 3, 9, 10, 7):
         x = rng.standard_normal((size, 3))
         x, y = np.column_stack([x, x[:, 0], np.ones(size)]), x @ rng.normal(1, 0.3, 3)
-        tasks.append((x, (y > 0).astype(float) if parameters.get("classification") else y))
-    queries = [x for x, _ in tasks]
+        if not family.scales_target:
+            y = (y > 0).astype(float) if family.has_classes else np.ceil(np.abs(y))
+        tasks.append((x, y))
+    queries, n_agents = [x for x, _ in tasks], parameters.get("n_agents", 1)
 
     def make() -> Any:
         return build(method, if_declared=if_declared, **parameters)
 
     try:
-        learn_in_steps(make(), tasks, queries, parameters.get("n_agents", 1))
+        learn_in_steps(make(), tasks, queries, n_agents, family=family)
+        if family.scales_target and parameters.get("fit_intercept", True):
+            _check_intercept(make(), n_agents)
     except LifelongError as error:
         raise AssertionError(str(error)) from None
     _check_online(
         make,
         lambda model, step: answer(model, queries[0], 0) if step[2] else np.zeros(len(queries[0])),
-        lambda model, step: model.partial_fit(*step),
+        lambda model, step: build(method.partial_fit, model, *step, if_declared={"agent": 0}),
         [(x, y, task) for task, (x, y) in enumerate(tasks)],
     )
+
+
+def _check_intercept(model: Any, n_agents: int) -> None:
+    """On centred columns, a linear model with no intercept predicts zero on average."""
+    rng, tasks = np.random.default_rng(0), []
+    for x in rng.standard_normal((12, 40, 5)):
+        x -= x.mean(axis=0)
+        tasks.append((x, TARGET_MEAN + x @ rng.normal(0.3, 0.1, 5) + rng.normal(0, 0.3, len(x))))
+    mean = learn_in_steps(model, tasks, [x for x, _ in tasks], n_agents)[-1].mean()
+    if abs(mean) < TARGET_MEAN / 10:
+        raise AssertionError(
+            f"{type(model).__name__} has no intercept: it predicts {mean:.1f} on average, where "
+            f"a study's target has the mean {TARGET_MEAN:g}. Add a column of ones."
+        )
+
+
+class _Function(NamedTuple):
+    """A function as a representation that carries nothing."""
+
+    transform: Callable[[Floats], Any]
+
+    def end_task(self, x: Floats, y: Floats) -> None:
+        pass
 
 
 def _check_online(
@@ -131,7 +217,7 @@ def _check_online(
                 if scribbles and isinstance(part, np.ndarray):
                     part[...] = 0.5
             model = pickle.loads(pickle.dumps(model)) if pickles else model
-        return np.array(answers)
+        return np.concatenate(answers, axis=None)
 
     expected = run()
     if not np.isfinite(expected).all():

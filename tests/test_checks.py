@@ -3,7 +3,12 @@
 import numpy as np
 import pytest
 
-from lifelong.checks import check_learner, check_meta_algorithm, check_transfer_method
+from lifelong.checks import (
+    check_learner,
+    check_meta_algorithm,
+    check_representation,
+    check_transfer_method,
+)
 from lifelong.collective import STL
 from lifelong.within import OGD
 
@@ -82,9 +87,75 @@ class PredictsOnce(STL):
         return 0.0
 
 
+class NoIntercept:
+    def __init__(self):
+        self.fits = {}
+
+    def partial_fit(self, X, y, task):
+        self.fits[task] = np.linalg.lstsq(X, y)[0]
+
+    def predict(self, X, task):
+        return X @ self.fits[task]
+
+
+class Carries:
+    def __init__(self, n_features, rng):
+        self.rng, self.seen = rng, np.zeros((1, n_features))
+
+    def transform(self, X):
+        return np.cumsum(X, axis=0)  # earlier rows are no secret
+
+    def start(self, X):
+        return X @ self.seen[0]
+
+    def end_task(self, X, y):
+        self.seen = X.copy()
+
+
+class CentresTheTask(Carries):
+    def transform(self, X):
+        return X - X.mean(axis=0)
+
+
+class StartsFromTheNextRow(Carries):
+    def start(self, X):
+        return np.roll(X[:, 0], -1)
+
+
+class RemembersWhenAsked(Carries):
+    def transform(self, X):
+        self.asked = X
+        return X
+
+
+class DrawsItsStart(Carries):
+    def start(self, X):
+        return self.rng.random(len(X))
+
+
+class KeepsTheRows(Carries):
+    def end_task(self, X, y):
+        self.seen = X
+
+
+class StartsAsAColumn(Carries):
+    def start(self, X):
+        return X[:, :1]
+
+
+def powers(X, power):
+    return X**power
+
+
+def by_its_largest(X):
+    return X / np.abs(X).max()
+
+
 def test_a_sound_algorithm_passes():
     assert check_meta_algorithm(Sound) is None
     assert check_meta_algorithm(SoundBandit) is None
+    assert check_representation(Carries) is None
+    assert check_representation(powers, power=2) is None
 
 
 @pytest.mark.parametrize(
@@ -100,6 +171,15 @@ def test_a_sound_algorithm_passes():
         (check_meta_algorithm, DividesByTheLoss, "all zero"),
         (check_learner, DividesByZero, "NaN"),
         (check_transfer_method, PredictsOnce, "finite predictions"),
+        (check_transfer_method, NoIntercept, "no intercept"),
+        (check_representation, CentresTheTask, "looks ahead"),
+        (check_representation, StartsFromTheNextRow, "looks ahead"),
+        (check_representation, by_its_largest, "looks ahead"),
+        (check_representation, RemembersWhenAsked, "changes its state"),
+        (check_representation, DrawsItsStart, "changes its state"),
+        (check_representation, KeepsTheRows, "copy it"),
+        (check_representation, StartsAsAColumn, "one finite number for each row"),
+        (check_representation, Sound, "no method transform"),
     ],
 )
 def test_a_fault_is_named(check, faulty, message):

@@ -9,14 +9,14 @@ from pydantic import BeforeValidator, Field
 import lifelong.within
 from lifelong.config.component import Component
 from lifelong.config.datasets import Dataset
-from lifelong.config.kinds import Role, resolve, under
+from lifelong.config.kinds import Role, factory_of, resolve, under
 from lifelong.config.sections import Entry, Section, as_list
 from lifelong.config.text import has_text, resolve_encoder
 from lifelong.errors import LifelongError
 from lifelong.parameters import by_module
 from lifelong.tasks.limits import MAX_LOSSES
-from lifelong.within import learned, representations, text, unit_vectors
-from lifelong.within.family import Family
+from lifelong.within import learned, learned_prior, representations, text, unit_vectors
+from lifelong.within.carried import Carried, family_of
 from lifelong.within.losses import Loss, loss_for
 
 REPRESENTATIONS = Role(
@@ -28,12 +28,16 @@ REPRESENTATIONS = Role(
         "random_projections": representations.RandomProjections,
         "random_features": unit_vectors.RandomFeatures,
         "learned": learned.Learned,
+        "learned_prior": learned_prior.LearnedPrior,
         "hashed_text": text.Hashed,
         "encoder": text.Encoded,
     },
     positional=1,
     supplied=("intercept", "rng", "task_texts", "stored_vectors"),
     needs=("__call__",),
+)
+CARRIED = replace(
+    REPRESENTATIONS, supplied=("intercept", "rng", "loss"), needs=("transform", "end_task")
 )
 LEARNER = Role(
     by_module(vars(lifelong.within), lifelong.within.Learner),
@@ -65,7 +69,9 @@ class Learning:
 
     def shapes(self, n_features: int) -> list[tuple[int, int]]:
         """For each family, its number of representations and their number of features."""
-        return [_family(f).shape(n_features, **f.parameters) for f in self.representations]
+        return [
+            family_of(f.factory).shape(n_features, **f.parameters) for f in self.representations
+        ]
 
     def count(self, n_features: int) -> int:
         """K, the number of representations."""
@@ -86,7 +92,7 @@ def resolve_learning(
     if learner.is_built_in:
         with under(f"{key}.learner"):
             learner.factory(1, 1, loss=expected_loss, **learner.arguments)
-    if any(issubclass(_family(family), unit_vectors.UnitVectors) for family in families):
+    if any(issubclass(family_of(family.factory), unit_vectors.UnitVectors) for family in families):
         learner = _without_default_radius(learner, section.learner)
     models = [f.parameters["model"] for f in families if f.factory is text.Encoded]
     encoders = {model: resolve_encoder(model, where, folder) for model in models}
@@ -98,9 +104,12 @@ def resolve_learning(
 
 def _resolve_family(entry: dict[str, Any], data: Dataset, key: str, folder: Path) -> Component:
     default = "subsets" if "subsets" in entry else "drop_one"
-    component = resolve(REPRESENTATIONS, entry, default, key, folder)
+    is_carried = family_of(factory_of(REPRESENTATIONS, entry, default, key, folder)) is Carried
+    component = resolve(CARRIED if is_carried else REPRESENTATIONS, entry, default, key, folder)
     with under(key):
-        _family(component).check_input(component.kind, data.source.size().features, has_text(data))
+        family_of(component.factory).check_input(
+            component.kind, data.source.size().features, has_text(data)
+        )
     return component
 
 
@@ -110,7 +119,3 @@ def _without_default_radius(learner: Component, entry: dict[str, Any]) -> Compon
         return learner
     others = {name: value for name, value in learner.parameters.items() if name != "radius"}
     return replace(learner, parameters=others)
-
-
-def _family(component: Component) -> type[Family]:
-    return component.factory if component.is_built_in else representations.Function

@@ -136,6 +136,40 @@ class Planted(Synthetic):
         )
 
 
+@dataclass(kw_only=True)
+class Drifting(Synthetic):
+    """Gaussian features, and each w a centre of length 1 plus its own part, of about `spread`.
+
+    The centre moves by about `drift` from each task to the next. At `switches` even intervals it
+    is drawn anew.
+    """
+
+    tasks: TaskCount = 300
+    samples: Count = 20
+    dimension: Dimension = 10
+    noise: NonNegative = 0.3
+    spread: NonNegative = 0.2
+    drift: NonNegative = 0.05
+    switches: Annotated[int, Interval(ge=0)] = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.switches >= self.tasks:
+            raise ParameterError("switches", f"must be below `tasks`, {self.tasks}")
+        if self.tasks * self.dimension > MAX_TASK_VALUES:
+            raise ParameterError("tasks", f"tasks x dimension is limited to {MAX_TASK_VALUES:,}")
+
+    def _weights(self, rng: Rng) -> DrawWeights:
+        scale = self.dimension**-0.5
+        centres = rng.normal(0, scale, (self.tasks, self.dimension))
+        period = np.arange(self.tasks) * (self.switches + 1) // self.tasks
+        for task, centre in enumerate(centres):
+            if task and period[task] == period[task - 1]:
+                centre[:] = centres[task - 1] + self.drift * centre
+            _unit(centre)
+        return lambda rng, task: rng.normal(centres[task], self.spread * scale)
+
+
 def _unit(vectors: np.ndarray) -> np.ndarray:
     """Scale vectors to length 1, in place."""
     lengths = np.sqrt(np.einsum("...j,...j->...", vectors, vectors))[..., None]

@@ -41,8 +41,8 @@ class Learner(ABC):
         """The prediction for one row. Changes no state."""
 
     @abstractmethod
-    def update(self, x: ArrayLike, y: float) -> None:
-        """Learn from one row."""
+    def update(self, x: ArrayLike, y: float, start: float = 0.0) -> None:
+        """Learn from one row, whose whole prediction is `start` plus the learner's own."""
 
     @abstractmethod
     def _start(self) -> None:

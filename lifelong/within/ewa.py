@@ -40,18 +40,18 @@ class EWA(Learner):
     def predict(self, x: ArrayLike) -> float:
         return float(self._average(self._thetas @ self._checked_row(x), self._totals))
 
-    def update(self, x: ArrayLike, y: float) -> None:
+    def update(self, x: ArrayLike, y: float, start: float = 0.0) -> None:
         advice = self._thetas @ self._checked_row(x, y)
-        self._totals: Floats = self._totals + loss_value(self.loss, advice, y)
+        self._totals: Floats = self._totals + loss_value(self.loss, start + advice, y)
 
-    def _predictions(self, features: Floats, targets: Floats) -> Floats:
+    def _predictions(self, features: Floats, targets: Floats, starts: Floats) -> Floats:
         """Predict and learn each row in turn, many rows at a time."""
         predictions = np.empty(len(targets))
         at_once = max(1, VALUES_AT_ONCE // self.predictors)
         for start in range(0, len(targets), at_once):
             rows = slice(start, start + at_once)
             advice = features[rows] @ self._thetas.T
-            losses = loss_value(self.loss, advice, targets[rows, None])
+            losses = loss_value(self.loss, starts[rows, None] + advice, targets[rows, None])
             totals = np.cumsum(np.vstack([self._totals, losses]), axis=0)
             predictions[rows], self._totals = self._average(advice, totals[:-1]), totals[-1]
         return predictions

@@ -1,18 +1,26 @@
 """What every family of representations shares. A meta-algorithm chooses among representations."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
 from lifelong.arrays import Bools, Floats
+from lifelong.errors import LifelongError
 from lifelong.parameters import ParameterError
+from lifelong.tasks.limits import MAX_FEATURES
 from lifelong.tasks.stream import BLOCK_VALUES, Tasks
 
-Score = Callable[[Tasks, Bools], Floats]
-"""Scores a block of tasks under masks of its features, as an array (task, mask, ...)."""
+
+class Score(Protocol):
+    """Scores a block of tasks under masks of its features, as an array (task, mask, ...).
+
+    `starts` has a number for each row, to which the learner's prediction is added.
+    """
+
+    def __call__(self, tasks: Tasks, masks: Bools, starts: Floats | None = None) -> Floats: ...
 
 
 @dataclass(eq=False)
@@ -82,9 +90,22 @@ class Family(ABC):
         return np.concatenate(scores)
 
 
-def score_whole(tasks: Tasks, score: Score) -> Floats:
+def score_whole(tasks: Tasks, score: Score, starts: Floats | None = None) -> Floats:
     """Score a block with no feature masked."""
-    return score(tasks, np.ones((1, tasks.features.shape[1]), dtype=bool))
+    return score(tasks, np.ones((1, tasks.features.shape[1]), dtype=bool), starts)
+
+
+def checked_columns(name: str, x: Floats, given: Any) -> Floats:
+    """A copy of the new columns that a user's representation has `given` for the rows x."""
+    mapped = np.array(given, dtype=float)
+    if mapped.ndim != 2 or len(mapped) != len(x) or not 0 < mapped.shape[1] <= MAX_FEATURES:
+        raise LifelongError(
+            f"The representation {name} mapped an array of shape {x.shape} to {mapped.shape}. "
+            f"It must keep the rows, and return from 1 to {MAX_FEATURES} columns."
+        )
+    if not np.isfinite(mapped).all():
+        raise LifelongError(f"The representation {name} returned NaN or infinity.")
+    return mapped
 
 
 def _within_memory(arrays: Iterable[Floats]) -> Iterator[list[Floats]]:

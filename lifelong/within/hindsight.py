@@ -10,6 +10,7 @@ from lifelong.errors import LifelongError
 from lifelong.tasks.stream import Tasks
 from lifelong.within.ball import minimise_in_ball, minimise_on_planes
 from lifelong.within.losses import Loss, loss_slope, loss_value
+from lifelong.within.starts import with_starts
 
 VALUES_AT_ONCE = 2**20
 ROWS_AT_ONCE = 2500
@@ -18,13 +19,18 @@ WIDE = 64  # features, above which it pays to solve each task in the span of its
 MAX_CONDITION = 1e4  # of a Gram matrix whose decomposition is shared, so that few digits are lost
 
 
-def best_losses(tasks: Tasks, masks: Bools, radius: float, loss: Loss) -> Floats:
-    """For each task, under each mask of its features. The radius may be infinite."""
-    d = masks.shape[1]
+def best_losses(
+    tasks: Tasks, masks: Bools, radius: float, loss: Loss, starts: Floats | None = None
+) -> Floats:
+    """For each task, under each mask of its features. The radius may be infinite.
+
+    With `starts`, the predictor adds to them, just as the learner does.
+    """
+    d, each = masks.shape[1], with_starts(tasks, starts)
     if d > WIDE and len(masks) == 1 and masks.all():
-        return np.array([_best_of_task(*_in_row_space(x, y), radius, loss) for x, y in tasks])
-    if loss != "square":
-        return np.array([_best_of_task(x, y, masks, radius, loss) for x, y in tasks])
+        return np.array([_best_of_task(*_in_row_space(x), y, s, radius, loss) for x, y, s in each])
+    if loss != "square" or starts is not None:
+        return np.array([_best_of_task(x, masks, y, s, radius, loss) for x, y, s in each])
     at_once = max(1, VALUES_AT_ONCE // (d * max(d, len(masks))))
     parts = (tasks.part(start, start + at_once) for start in range(0, len(tasks), at_once))
     return np.concatenate([_least_squares(part, masks, radius) for part in parts])
@@ -38,7 +44,7 @@ def seconds_per_task(rows: float, count: int, d: int, loss: Loss) -> float:
     return gram + count * (decomposition + newton_steps * (gram + decomposition))
 
 
-def _in_row_space(x: Floats, y: Floats) -> tuple[Floats, Floats, Bools]:
+def _in_row_space(x: Floats) -> tuple[Floats, Bools]:
     """The same problem with no more features than rows, and the mask that keeps them all.
 
     The part of theta that is perpendicular to every row changes no prediction, so the best theta
@@ -46,15 +52,17 @@ def _in_row_space(x: Floats, y: Floats) -> tuple[Floats, Floats, Bools]:
     """
     if len(x) < x.shape[1]:
         x = np.transpose(np.linalg.qr(np.asarray(x, dtype=float).T, mode="r"))
-    return x, y, np.ones((1, x.shape[1]), dtype=bool)
+    return x, np.ones((1, x.shape[1]), dtype=bool)
 
 
-def _best_of_task(x: Floats, y: Floats, masks: Bools, radius: float, loss: Loss) -> Floats:
+def _best_of_task(
+    x: Floats, masks: Bools, y: Floats, starts: Floats, radius: float, loss: Loss
+) -> Floats:
     if loss == "square":
-        return _least_squares([(x, y)], masks, radius)[0]
+        return _least_squares([(x, y - starts)], masks, radius)[0]
     x, at_once = np.asarray(x, dtype=float), max(1, VALUES_AT_ONCE // x.shape[1] ** 2)
     groups = np.split(masks, range(at_once, len(masks), at_once))
-    return np.concatenate([_newton(x, y, group, radius, loss) for group in groups])
+    return np.concatenate([_newton(x, y, starts, group, radius, loss) for group in groups])
 
 
 def _least_squares(tasks: Iterable[tuple[Floats, Floats]], masks: Bools, radius: float) -> Floats:
@@ -95,35 +103,46 @@ def _can_share_decomposition(gram: Floats, masks: Bools) -> Bools:
     return values[:, 0] * MAX_CONDITION > values[:, -1]
 
 
-def _newton(x: Floats, y: Floats, masks: Bools, radius: float, loss: Loss) -> Floats:
+def _newton(
+    x: Floats, y: Floats, starts: Floats, masks: Bools, radius: float, loss: Loss
+) -> Floats:
     """Damped Newton steps in the ball, for all masks at once.
 
     The absolute loss is smoothed to sqrt(error^2 + width^2), and the width shrinks to 1e-9 of
     the targets' size, which bounds the error.
     """
-    size = float(np.abs(y).mean()) or 1.0
+    size = float(np.abs(y - starts).mean()) or 1.0
     theta = np.zeros(masks.shape)
     for width in size * 0.1 ** np.arange(10) if loss == "absolute" else [0.0]:
         tolerance = 1e-3 * width or 1e-13
         moving = np.arange(len(masks))
         for _ in range(NEWTON_STEPS):
-            theta[moving], gain = _step(x, y, theta[moving], masks[moving], radius, loss, width)
+            theta[moving], gain = _step(
+                x, y, starts, theta[moving], masks[moving], radius, loss, width
+            )
             moving = moving[gain > tolerance]
             if not moving.size:
                 break
         else:
             raise LifelongError("The best predictor was not found. Set `standardize: true`.")
-    return loss_value(loss, theta @ x.T, y).mean(axis=1)
+    return loss_value(loss, starts + theta @ x.T, y).mean(axis=1)
 
 
 def _step(
-    x: Floats, y: Floats, theta: Floats, masks: Bools, radius: float, loss: Loss, width: float
+    x: Floats,
+    y: Floats,
+    starts: Floats,
+    theta: Floats,
+    masks: Bools,
+    radius: float,
+    loss: Loss,
+    width: float,
 ) -> tuple[Floats, Floats]:
     def objective(predictions: Floats) -> Floats:
         smooth = np.hypot(predictions - y, width) if width else loss_value(loss, predictions, y)
         return smooth.mean(axis=1)
 
-    predictions = theta @ x.T
+    predictions = starts + theta @ x.T
     slopes: Floats
     if width:
         smooth = np.hypot(predictions - y, width)
@@ -133,7 +152,7 @@ def _step(
         curvatures = np.exp(-np.logaddexp(0, predictions) - np.logaddexp(0, -predictions))
     hessians = np.array([(x.T * curvature) @ x for curvature in curvatures])
     hessians *= masks[:, :, None] & masks[:, None, :]
-    linear = (curvatures * predictions - slopes) @ x * masks
+    linear = (curvatures * (predictions - starts) - slopes) @ x * masks
     direction = (minimise_in_ball(hessians, linear, radius) - theta) * masks
 
     before, change = objective(predictions), direction @ x.T

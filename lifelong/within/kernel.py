@@ -33,6 +33,7 @@ def descend(
     tasks: Tasks,
     masks: Bools,
     steps: Floats,
+    starts: Floats | None,
     *,
     adapts: bool,
     radius: float,
@@ -41,10 +42,12 @@ def descend(
 ) -> Floats:
     """The mean loss and the error rate, as an array (task, mask, 2).
 
-    `steps` has a step for each task. Errors are counted only if the target `has_classes`.
+    `steps` has a step for each task, and `starts` a number that is added to each row's prediction.
+    Errors are counted only if the target `has_classes`.
     """
     n_masks, d = masks.shape
     features = np.ascontiguousarray(tasks.features)
+    starts = np.empty(0) if starts is None else starts
     kept, widths = np.argsort(~masks, axis=1, kind="stable"), masks.sum(axis=1)
     longest_first = np.argsort(-tasks.sizes, kind="stable")
     scores = np.empty((len(tasks), n_masks, 2))
@@ -53,8 +56,8 @@ def descend(
         sizes, state = tasks.sizes[group], lanes.zeros(n_masks, ERRORS + 1)
         state[:, BASE_STEP, : len(group)] = steps[group]
         _descend_group(
-            features, tasks.targets, tasks.bounds[group], sizes, kept, widths,
-            lanes.zeros(n_masks, d), state, lanes.zeros(RING, d + 2), adapts, float(radius),
+            features, tasks.targets, starts, tasks.bounds[group], sizes, kept, widths,
+            lanes.zeros(n_masks, d), state, lanes.zeros(RING, d + 3), adapts, float(radius),
             get_args(Loss).index(loss), has_classes, class_threshold(loss),
         )  # fmt: skip
         totals = state[:, [LOSSES, ERRORS], : len(group)]
@@ -75,18 +78,22 @@ _helper = njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
 
 
 @_helper
-def _gather(x: Floats, y: Floats, starts: Ints, sizes: Ints, n: int, rows: Floats) -> None:
-    """Lay out each task's row n: its features, its target, and a flag that is 0 past its end."""
+def _gather(
+    x: Floats, y: Floats, starts: Floats, firsts: Ints, sizes: Ints, n: int, rows: Floats
+) -> None:
+    """Lay out each task's row n: features, target, a flag that is 0 past its end, and start."""
     d, i = x.shape[1], n % RING
     for lane in range(sizes.size):
         if n < sizes[lane]:
-            row = starts[lane] + n
+            row = firsts[lane] + n
             for j in range(d):
                 rows[i, j, lane] = x[row, j]
             rows[i, d, lane] = y[row]
             rows[i, d + 1, lane] = 1.0
+            if starts.size:
+                rows[i, d + 2, lane] = starts[row]
         elif rows[i, d + 1, lane]:
-            for j in range(d + 2):
+            for j in range(d + 3):
                 rows[i, j, lane] = 0.0
 
 
@@ -107,7 +114,7 @@ def _compile(lanes_source: bytes) -> Callable[..., None]:
     # numba's cache sees edits to this file and to a closure's variables, but not to `lanes`.
     @njit(nogil=True, cache=True, no_cfunc_wrapper=True)
     def descend_group(
-        x: Floats, y: Floats, starts: Ints, sizes: Ints, kept: Ints, widths: Ints,
+        x: Floats, y: Floats, starts: Floats, firsts: Ints, sizes: Ints, kept: Ints, widths: Ints,
         theta: Floats, state: Floats, rows: Floats,
         adapts: bool, radius: float, loss: int, has_classes: bool, threshold: float,
     ) -> None:  # fmt: skip
@@ -116,9 +123,9 @@ def _compile(lanes_source: bytes) -> Callable[..., None]:
         zero, one, squared_radius = spread(0.0), spread(1.0), spread(radius * radius)
 
         for n in range(-1, sizes[0]):
-            _gather(x, y, starts, sizes, n + 1, rows)  # early, so that its stores have settled
+            _gather(x, y, starts, firsts, sizes, n + 1, rows)  # early, so that its stores settle
             i, last = n % RING, (n - 1) % RING
-            target, is_row = load(rows, i, d), load(rows, i, d + 1)
+            target, is_row, start = load(rows, i, d), load(rows, i, d + 1), load(rows, i, d + 2)
             for k in range(n_masks if n >= 0 else 0):
                 # One pass over theta takes the last row's step and predicts this row.
                 move, shrink = load(state, k, MOVE), load(state, k, SHRINK)
@@ -132,7 +139,8 @@ def _compile(lanes_source: bytes) -> Callable[..., None]:
                 shrink = one
                 if not lanes.all_less(norm, squared_radius):
                     shrink = if_less(norm, squared_radius, one, spread(radius) / sqrt(norm))
-                value, slope = _loss_and_slope(loss, shrink * dot, target)
+                prediction = shrink * dot + start
+                value, slope = _loss_and_slope(loss, prediction, target)
 
                 step = load(state, k, BASE_STEP)
                 if adapts:
@@ -147,7 +155,7 @@ def _compile(lanes_source: bytes) -> Callable[..., None]:
                 store(state, k, SHRINK, shrink)
                 store(state, k, LOSSES, load(state, k, LOSSES) + value * is_row)
                 if has_classes:
-                    margin = dot * shrink - spread(threshold)
+                    margin = prediction - spread(threshold)
                     label = if_less(margin, zero, zero, if_less(zero, margin, one, spread(0.5)))
                     error = magnitude(label - target)
                     store(state, k, ERRORS, load(state, k, ERRORS) + error * is_row)

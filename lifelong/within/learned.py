@@ -1,18 +1,16 @@
 """A linear feature map that is learned from past tasks."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 import numpy as np
 
 from lifelong.arrays import Floats
 from lifelong.parameters import Positive
-from lifelong.tasks.stream import Tasks
-from lifelong.within.family import Family, Score
 
 
-@dataclass(eq=False, kw_only=True)
-class Learned(Family):
+@dataclass(eq=False)
+class Learned:
     """Online feature learning after Denevi, Stamos, Ciliberto and Pontil (2019).
 
     The state is a matrix D >= 0 of trace 1, at first I / d, and a task is learned online under
@@ -22,26 +20,22 @@ class Learned(Family):
     of it, and its step is `learning_rate` over the root of the summed squared gradient norms.
     """
 
+    n_features: int
+    rng: Any = None
+    _: KW_ONLY
+    intercept: bool = False
     penalty: Positive = 1.0
     learning_rate: Positive = 0.1
 
     def __post_init__(self) -> None:
-        d = len(self.feature_names)
+        d = self.n_features
         self._matrix, self._root = np.eye(d) / d, np.eye(d)
         self._squared_gradients = 0.0
 
-    def names(self) -> list[str]:
-        return ["learned"]
+    def transform(self, x: Floats) -> Floats:
+        return x @ self._root
 
-    def evaluate(self, tasks: Tasks, score: Score) -> Floats:
-        return self._score_mapped(tasks, score, self._map_then_learn(tasks))
-
-    def _map_then_learn(self, tasks: Tasks) -> Iterator[Floats]:
-        for x, (_, y) in zip(self._features(tasks), tasks, strict=True):
-            yield x @ self._root
-            self._learn(x, y)
-
-    def _learn(self, x: Floats, y: Floats) -> None:
+    def end_task(self, x: Floats, y: Floats) -> None:
         if self.intercept:
             x, y = x - x.mean(axis=0), y - y.mean()
         d, gram, cross = x.shape[1], x.T @ x / len(y), y @ x / len(y)

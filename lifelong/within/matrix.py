@@ -53,20 +53,25 @@ def loss_matrix(
 
 
 def _score_in_parts(
-    pool: Executor, threads: int, trainer: Trainer, tasks: Tasks, masks: Bools
+    pool: Executor,
+    threads: int,
+    trainer: Trainer,
+    tasks: Tasks,
+    masks: Bools,
+    starts: Floats | None = None,
 ) -> Floats:
-    """Give each thread about as many of the rows."""
-    if threads == 1:
-        return _score(trainer, masks, tasks)
+    """Give each thread about as many of the rows. Tasks with starts come one at a time."""
+    if threads == 1 or starts is not None:
+        return _score(trainer, masks, tasks, starts)
     cuts = np.searchsorted(tasks.bounds, np.linspace(0, tasks.bounds[-1], threads + 1))
     parts = [tasks.part(start, stop) for start, stop in pairwise(np.unique(cuts))]
     return np.concatenate(list(pool.map(partial(_score, trainer, masks), parts)))
 
 
-def _score(trainer: Trainer, masks: Bools, tasks: Tasks) -> Floats:
+def _score(trainer: Trainer, masks: Bools, tasks: Tasks, starts: Floats | None = None) -> Floats:
     """The online loss, the error rate and the best loss, as an array (task, mask, 3)."""
-    best = best_losses(tasks, masks, trainer.radius, trainer.loss)
-    return np.dstack([trainer.online_scores(tasks, masks), best])
+    best = best_losses(tasks, masks, trainer.radius, trainer.loss, starts)
+    return np.dstack([trainer.online_scores(tasks, masks, starts), best])
 
 
 def _check_stable(losses: Floats, first: int, cost_of_zero: float, trainer: Trainer) -> None:

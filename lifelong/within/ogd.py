@@ -40,21 +40,23 @@ class OGD(Learner):
     def predict(self, x: ArrayLike) -> float:
         return float(self._theta @ self._checked_row(x))
 
-    def update(self, x: ArrayLike, y: float) -> None:
+    def update(self, x: ArrayLike, y: float, start: float = 0.0) -> None:
         x = self._checked_row(x, y)
         self._seen += 1
         self._squared_norms += float(x @ x)
         step = self._base_step()
         if self._adapts and self._squared_norms:
             step /= (self._squared_norms / self._seen) ** (1 if self.loss == "square" else 0.5)
-        self._theta -= step * loss_slope(self.loss, self.predict(x), y) * x
+        self._theta -= step * loss_slope(self.loss, start + self.predict(x), y) * x
         self._theta *= self.radius / max(self.radius, float(np.linalg.norm(self._theta)))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         renamed = {"_energy": "_squared_norms"}  # since the pickles of release 1
         vars(self).update({renamed.get(name, name): value for name, value in state.items()})
 
-    def _online_scores(self, tasks: Tasks, masks: Bools, has_classes: bool) -> Floats:
+    def _online_scores(
+        self, tasks: Tasks, masks: Bools, has_classes: bool, starts: Floats | None = None
+    ) -> Floats:
         """How fresh copies of this learner do on many tasks under many masks, by the kernel."""
         from lifelong.within.kernel import descend  # numba is slow to import
 
@@ -64,6 +66,7 @@ class OGD(Learner):
             tasks,
             masks,
             steps[of_task],
+            starts,
             adapts=self._adapts,
             radius=self.radius,
             loss=self.loss,

@@ -12,7 +12,7 @@ from lifelong.errors import LifelongError, listed
 from lifelong.parameters import ParameterError
 from lifelong.tasks.limits import MAX_FEATURES
 from lifelong.tasks.stream import Tasks
-from lifelong.within.family import Family, Score, score_whole
+from lifelong.within.family import Family, Score, checked_columns, score_whole
 
 
 class Identity(Family):
@@ -135,14 +135,11 @@ class Function(Family):
         return self._score_mapped(tasks, score, map(self._apply, self._features(tasks)))
 
     def _apply(self, x: Floats) -> Floats:
-        mapped = np.asarray(self.function(x.copy()), dtype=float)
-        self._width = self._width or (mapped.shape[1] if mapped.ndim == 2 else 0)
-        if mapped.shape != (len(x), self._width) or not 0 < self._width <= MAX_FEATURES:
+        mapped = checked_columns(self.name, x, self.function(x.copy()))
+        self._width = self._width or mapped.shape[1]
+        if mapped.shape[1] != self._width:
             raise LifelongError(
-                f"The representation {self.name} mapped an array of shape {x.shape} to "
-                f"{mapped.shape}. It must keep the rows, and always return the same number of "
-                f"columns, from 1 to {MAX_FEATURES}."
+                f"The representation {self.name} returned {self._width} columns, and then "
+                f"{mapped.shape[1]}. A function must always return the same number."
             )
-        if not np.isfinite(mapped).all():
-            raise LifelongError(f"The representation {self.name} returned NaN or infinity.")
         return mapped

@@ -33,13 +33,13 @@ class OnlineRidge(Learner):
     def predict(self, x: ArrayLike) -> float:
         return float(self._theta @ self._checked_row(x))
 
-    def update(self, x: ArrayLike, y: float) -> None:
-        self._absorb(self._checked_row(x, y)[None], np.array([y], dtype=float))
+    def update(self, x: ArrayLike, y: float, start: float = 0.0) -> None:
+        self._absorb(self._checked_row(x, y)[None], np.array([y - start], dtype=float))
 
-    def _predictions(self, features: Floats, targets: Floats) -> Floats:
+    def _predictions(self, features: Floats, targets: Floats, starts: Floats) -> Floats:
         """Predict and learn each row in turn, many rows at a time."""
         cuts = range(ROWS_AT_ONCE, len(targets), ROWS_AT_ONCE)
-        parts = zip(np.split(features, cuts), np.split(targets, cuts), strict=True)
+        parts = zip(np.split(features, cuts), np.split(targets - starts, cuts), strict=True)
         return np.concatenate([self._absorb(x, y) for x, y in parts])
 
     def _start(self) -> None:

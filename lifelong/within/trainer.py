@@ -12,6 +12,7 @@ from lifelong.seeding import generator
 from lifelong.tasks.stream import Tasks
 from lifelong.within.base import Learner
 from lifelong.within.losses import Loss, error_value, loss_value
+from lifelong.within.starts import updater, with_starts
 
 OWN_SECONDS_PER_ROW = 1e-4  # of a learner that does not state its cost, and is called row by row
 
@@ -50,27 +51,28 @@ class Trainer:
             return self.learner.seconds_per_row(n_features, **self.parameters)
         return OWN_SECONDS_PER_ROW
 
-    def online_scores(self, tasks: Tasks, masks: Bools) -> Floats:
+    def online_scores(self, tasks: Tasks, masks: Bools, starts: Floats | None = None) -> Floats:
         """The mean loss and, for two classes, the error rate, as an array (task, mask, 2)."""
         if self.is_compiled:
             learner = self._fresh(tasks.first, *tasks.features.shape)
-            return learner._online_scores(tasks, masks, self.has_classes)
+            return learner._online_scores(tasks, masks, self.has_classes, starts)
         return np.array(
             [
-                [self._learn_task(task, np.multiply(x, mask, dtype=float), y) for mask in masks]
-                for task, (x, y) in enumerate(tasks, tasks.first)
+                [self._learn_task(task, np.multiply(x, mask, dtype=float), y, s) for mask in masks]
+                for task, (x, y, s) in enumerate(with_starts(tasks, starts), tasks.first)
             ]
         )
 
-    def _learn_task(self, task: int, x: Floats, y: Floats) -> tuple[float, float]:
+    def _learn_task(self, task: int, x: Floats, y: Floats, starts: Floats) -> tuple[float, float]:
         learner = self._fresh(task, *x.shape)
         if self._defines("_predictions"):
-            predictions = learner._predictions(x, y)
+            predictions = starts + learner._predictions(x, y, starts)
         else:
+            update = updater(learner, self.loss, generator(self.seed, "kept rows", task))
             predictions = np.empty(len(y))
             for i, row in enumerate(x):
-                predictions[i] = learner.predict(row.copy())
-                learner.update(row.copy(), float(y[i]))
+                predictions[i] = starts[i] + learner.predict(row.copy())
+                update(row.copy(), float(y[i]), float(starts[i]))
         with np.errstate(over="ignore", invalid="ignore"):  # reported later, as divergence
             loss = loss_value(self.loss, predictions, y).mean()
             errors = error_value(self.loss, predictions, y).mean() if self.has_classes else 0.0

@@ -71,4 +71,4 @@ def test_ewa_is_within_its_bound_of_its_best_predictor():
     # Errors are at most 2, where the square loss is 1/8-exp-concave.
     learner = EWA(2, 150, np.random.default_rng(0), predictors=200, learning_rate=1 / 8)
     best = ((X @ learner._thetas.T - Y[:, None]) ** 2).sum(axis=0).min()
-    assert ((learner._predictions(X, Y) - Y) ** 2).sum() <= best + 8 * np.log(200)
+    assert ((learner._predictions(X, Y, 0 * Y) - Y) ** 2).sum() <= best + 8 * np.log(200)

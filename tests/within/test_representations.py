@@ -10,6 +10,7 @@ from lifelong.tasks.scaling import fit_scaling, scaled
 from lifelong.tasks.synthetic import Linear
 from lifelong.within import OGD
 from lifelong.within import representations as families
+from lifelong.within.carried import Carried
 from lifelong.within.learned import Learned
 from lifelong.within.matrix import loss_matrix
 from lifelong.within.trainer import Trainer
@@ -19,6 +20,9 @@ TASKS = Linear(tasks=6, samples=40, dimension=3).load(0).read(0, 6)
 
 
 def losses(family, tasks=TASKS, names=NAMES, intercept=False, **parameters):
+    if family is Learned:
+        representation = Learned(len(names), intercept=intercept)
+        family, parameters = Carried, {"name": "learned", "representation": representation}
     made = family(names, intercept, np.random.default_rng(0), **parameters)
     tasks = tasks.with_intercept() if intercept else tasks
     blocks = [tasks.part(0, 3), tasks.part(3, len(tasks))]
@@ -68,7 +72,6 @@ def test_a_function_is_applied_and_checked():
         (families.Alternating, {}),
         (families.Subsets, {"subsets": {"one": ["a"], "two": ["b"], "all": ["a", "b"]}}),
         (families.RandomProjections, {"count": 5, "dimension": 2}),
-        (Learned, {}),
     ],
 )
 def test_a_family_declares_how_many_representations_it_has(family, parameters):
@@ -76,9 +79,9 @@ def test_a_family_declares_how_many_representations_it_has(family, parameters):
 
 
 def test_mapping_a_block_in_pieces_changes_no_bit(monkeypatch):
-    expected = losses(Learned, intercept=True)
+    expected = losses(families.RandomProjections, intercept=True)
     monkeypatch.setattr("lifelong.within.family.BLOCK_VALUES", 300)
-    np.testing.assert_array_equal(losses(Learned, intercept=True), expected)
+    np.testing.assert_array_equal(losses(families.RandomProjections, intercept=True), expected)
 
 
 def test_the_learned_map_knows_past_tasks_only():

@@ -5,11 +5,13 @@ from typing import Any
 
 from lifelong.config.datasets import Dataset
 from lifelong.config.learning import Learning
+from lifelong.gaussian.online import WINDOW
 from lifelong.pipeline.job import Job
 from lifelong.pipeline.plan.encode import encode_job
 from lifelong.pipeline.plan.graph import Plan
 from lifelong.pipeline.plan.tasks import tasks_job
 from lifelong.pipeline.resources import Needs
+from lifelong.within.carried import Carried, family_of
 from lifelong.within.hindsight import seconds_per_task
 from lifelong.within.trainer import Trainer
 
@@ -54,5 +56,9 @@ def _needs(data: Dataset, learning: Learning) -> Needs:
     widest = max(width for _, width in shapes)
     held = 4 * widest * (rows + widest) + 9 * size.tasks * learning.count(size.features)
     held += len(learning.encoders) * size.rows * widest / 2
+    carried = sum(family_of(family.factory) is Carried for family in learning.representations)
+    block = widest * min(rows, widest)  # Anything carried is taken to cost what learned_prior does.
+    carrying = carried * size.tasks * (1e-2 + 2e-8 * widest * (WINDOW * block + widest**2 + rows))
+    held += carried * 8 * WINDOW * block
     threads = min(MAX_THREADS, math.ceil(online / SECONDS_PER_THREAD)) if trainer.is_compiled else 1
-    return Needs(10 + online + hindsight, held, base_mb=700, threads=threads)
+    return Needs(10 + online + hindsight + carrying, held, base_mb=700, threads=threads)

@@ -9,7 +9,7 @@ from lifelong.pipeline.resources import Needs
 def tasks_job(plan: Plan, data: Dataset, seed: int) -> Job:
     size = data.source.size()
     values = size.rows * (size.features + 1)
-    if data.component.files:  # A table is read whole, and generated tasks are written in blocks.
+    if not data.is_described:  # A table is read whole, and generated tasks are written in blocks.
         seconds, held = 5 + 2e-6 * values, 10.0 * values
     else:
         seconds, held = 1 + 2e-7 * values, 3 * values / size.tasks + 12 * size.tasks

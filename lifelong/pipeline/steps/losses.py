@@ -14,7 +14,7 @@ from lifelong import netcdf
 from lifelong.config.component import Component
 from lifelong.errors import LifelongError, listed
 from lifelong.likelihoods import named
-from lifelong.parameters import build
+from lifelong.parameters import build, declared
 from lifelong.pipeline.provenance import Provenance
 from lifelong.progress import Progress
 from lifelong.seeding import generator
@@ -23,6 +23,7 @@ from lifelong.tasks.limits import MAX_LOSSES
 from lifelong.tasks.scaling import fit_scaling, scaled
 from lifelong.tasks.stream import Stream, Tasks
 from lifelong.text.stored import read_vectors
+from lifelong.within.carried import Carried, family_of
 from lifelong.within.family import Family
 from lifelong.within.losses import Loss, loss_for
 from lifelong.within.matrix import loss_matrix
@@ -47,11 +48,14 @@ def run(
 ) -> None:
     """`vectors` has the file of each pretrained model that a representation names."""
     with open_tasks(tasks, as_stored=True) as stream:
-        families = [_family(component, stream, vectors, seed) for component in representations]
+        loss, has_classes = loss_for(stream.likelihood, loss), named(stream.likelihood).has_classes
+        families = [
+            _family(component, _name(component, representations), stream, vectors, loss, seed)
+            for component in representations
+        ]
         names = _names(families, representation_labels or [None] * len(families))
         if len(names) * len(stream.sizes) > MAX_LOSSES:
             raise LifelongError(f"tasks x representations may be at most {MAX_LOSSES:,}.")
-        loss, has_classes = loss_for(stream.likelihood, loss), named(stream.likelihood).has_classes
         trainer = Trainer(learner.factory, learner.arguments, loss, seed, has_classes)
         scores = loss_matrix(_blocks(stream, progress), families, trainer, threads)
     variables = {
@@ -71,19 +75,46 @@ def run(
     netcdf.write(output, variables, provenance.attributes(notes) | columns)
 
 
-def _family(component: Component, stream: Stream, vectors: Mapping[str, Path], seed: int) -> Family:
+def _family(
+    component: Component,
+    name: str,
+    stream: Stream,
+    vectors: Mapping[str, Path],
+    loss: Loss,
+    seed: int,
+) -> Family:
     rng = generator(seed, f"representations {json.dumps(component.parameters, sort_keys=True)}")
-    kind: Any = component.factory if component.is_built_in else Function
+    kind: Any = family_of(component.factory)
     kind.check_input(component.kind, len(stream.feature_names), bool(stream.texts))
     context = (stream.feature_names, stream.intercept, rng)
-    if not component.is_built_in:
-        if_declared = {"intercept": stream.intercept, "rng": rng}
+    if_declared = {"intercept": stream.intercept, "rng": rng}
+    if kind is Carried:
+        made = build(
+            component.factory,
+            len(stream.feature_names),
+            if_declared=if_declared | {"loss": loss},
+            **component.arguments,
+        )
+        return Carried(*context, name=name, representation=made)
+    if kind is Function:
         function = partial(build, component.factory, if_declared=if_declared, **component.arguments)
         return Function(*context, name=component.attribute, function=function)
     supplied: dict[str, Any] = {"task_texts": texts_by_task(stream)} if kind.reads_text else {}
     if kind is Encoded:
         supplied["stored_vectors"] = read_vectors(vectors[component.parameters["model"]])
     return kind(*context, **supplied, **component.arguments)
+
+
+def _name(component: Component, components: list[Component]) -> str:
+    """Its kind, and if that is there twice, the parameters that set it apart from the default."""
+    twins = [other.parameters for other in components if other.kind == component.kind]
+    settings = [
+        f"{key} {value:g}" if isinstance(value, float) else f"{key} {value}"
+        for key, value in component.parameters.items()
+        if any(twin.get(key) != value for twin in twins)
+        and value != getattr(declared(component.factory).get(key), "default", None)
+    ]
+    return ", ".join([component.kind.rpartition(":")[2], *settings])
 
 
 def _names(families: list[Family], labels: list[str | None]) -> list[str]:

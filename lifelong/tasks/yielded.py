@@ -1,0 +1,148 @@
+"""The tasks that a user's own function yields."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from io import BufferedRandom
+from typing import Any
+
+import numpy as np
+
+from lifelong.arrays import Floats
+from lifelong.errors import LifelongError, listed
+from lifelong.likelihoods import Likelihood, named
+from lifelong.parameters import declared
+from lifelong.tasks.limits import MAX_FEATURES, MAX_STUDY_VALUES, MAX_TASK_VALUES, MAX_TASKS
+from lifelong.tasks.stream import Size, Stream, Tasks
+
+MAX_VALUES = MAX_STUDY_VALUES  # rows x features in all. With MAX_TASKS, it stops an endless stream.
+
+
+@dataclass(kw_only=True)
+class Yielded:
+    """How such tasks are treated. By default they are taken as they come.
+
+    Without a `likelihood`, it is `bernoulli` if all the targets together have two values.
+    """
+
+    standardize: bool = False
+    intercept: bool = False
+    likelihood: str | None = None
+
+    def __post_init__(self) -> None:
+        named(self.likelihood)
+
+    def size(self) -> Size:
+        """A guess, since planning does not run the function."""
+        return Size(1000, 1_000_000, 20)
+
+    def gather(self, name: str, tasks: Any, spool: BufferedRandom) -> Stream:
+        """Go once through the `tasks` that the function `name` gave.
+
+        A stream must know its sizes, so the rows wait in the file `spool`, and not in memory.
+        """
+        sizes, columns, values = _write(name, tasks, named(self.likelihood), spool)
+        bounds, width = np.concatenate([[0], np.cumsum(sizes)]), len(columns) + 1
+        has_two_values = not self.likelihood and len(values) == 2
+        recodes = has_two_values and values != {0, 1}
+
+        def read(start: int, stop: int) -> Tasks:
+            rows = np.empty((bounds[stop] - bounds[start], width))
+            spool.seek(rows.itemsize * width * bounds[start])
+            spool.readinto(rows)
+            targets = 1.0 * (rows[:, -1] == max(values)) if recodes else rows[:, -1]
+            return Tasks(rows[:, :-1], targets, np.array(sizes[start:stop]), start)
+
+        note = f"The targets are two classes: {min(values):g} becomes 0, and {max(values):g} 1."
+        return Stream(
+            names=[str(task + 1) for task in range(len(sizes))],
+            sizes=np.array(sizes),
+            feature_names=columns,
+            read=read,
+            likelihood=named(self.likelihood, has_two_values).name,
+            standardize=self.standardize,
+            intercept=self.intercept,
+            notes=[note] if recodes else [],
+        )
+
+
+def split_options(function: Any, keys: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Split an entry's keys into those for `Yielded` and those for the user's function."""
+    ours = declared(Yielded).keys() - declared(function).keys()
+    options = {key: value for key, value in keys.items() if key in ours}
+    return options, {key: value for key, value in keys.items() if key not in ours}
+
+
+def _write(
+    name: str, tasks: Any, family: Likelihood, spool: BufferedRandom
+) -> tuple[list[int], list[str], set[float]]:
+    """Returns the tasks' sizes, the features' names, and the targets' values if they are few."""
+    sizes, columns, values, total = list[int](), list[str](), set[float](), 0
+    for task in tasks if isinstance(tasks, Iterable) else ():
+        try:
+            rows = _as_rows(task, family)
+            columns = _same_columns(task[0], rows.shape[1] - 1, columns)
+        except LifelongError as error:
+            raise LifelongError(f"{name}, task {len(sizes) + 1:,}: {error}") from None
+        total += len(rows) * len(columns)
+        if len(sizes) == MAX_TASKS or total > MAX_VALUES:
+            raise LifelongError(
+                f"{name}, task {len(sizes) + 1:,}: a stream must end within {MAX_TASKS:,} tasks "
+                f"and {MAX_VALUES:,} rows x features. Make it stop sooner."
+            )
+        spool.write(rows.data)
+        sizes.append(len(rows))
+        if len(values) <= 2:
+            values.update(np.unique(rows[:, -1])[:3].tolist())
+    if not sizes:
+        raise LifelongError(f"{name} gave no tasks. It must `yield X, y` for each one.")
+    return sizes, columns, values
+
+
+def _as_rows(task: Any, family: Likelihood) -> Floats:
+    """A task's features, with its targets as the last column."""
+    if not isinstance(task, tuple | list) or len(task) != 2:
+        length = f" and length {len(task)}" if isinstance(task, tuple | list) else ""
+        raise LifelongError(
+            f"found the type {type(task).__name__}{length}. Write `yield X, y` for each task."
+        )
+    x, y = _as_numbers("X", task[0]), _as_numbers("y", task[1])
+    if x.ndim != 2 or not x.size or y.shape not in (x.shape[:1], (len(x), 1)):
+        raise LifelongError(
+            f"X has the shape {x.shape} and y has {y.shape}. X must be rows x features, with at "
+            "least one of each, and y must have one target for each row."
+        )
+    if x.shape[1] > MAX_FEATURES or x.size > MAX_TASK_VALUES:
+        raise LifelongError(
+            f"X has the shape {x.shape}. A task may have at most {MAX_FEATURES:,} features, and "
+            f"{MAX_TASK_VALUES:,} rows x features."
+        )
+    for label, array, fine in (("X", x, np.isfinite(x)), ("y", y, family.allows(y))):
+        if not fine.all():
+            place = np.argwhere(~fine)[0]
+            must = family.targets if label == "y" else "a number"
+            raise LifelongError(
+                f"{label}[{listed(place)}] is {array[tuple(place)]}, and must be {must}."
+            )
+    return np.ascontiguousarray(np.column_stack([x, y]))
+
+
+def _as_numbers(label: str, given: Any) -> Floats:
+    try:
+        array = np.asarray(given)
+        if array.dtype.kind not in "biufO":
+            raise TypeError(f"its type is {array.dtype}")
+        array = array.astype(float, copy=False)
+    except (TypeError, ValueError) as error:
+        raise LifelongError(f"{label} must be a dense array of real numbers ({error}).") from None
+    return np.where(given.mask, np.nan, array) if np.ma.is_masked(given) else array
+
+
+def _same_columns(x: Any, width: int, earlier: list[str]) -> list[str]:
+    """The features' names, which a data frame brings with it."""
+    columns = list(map(str, getattr(x, "columns", ()))) or [f"x{j + 1}" for j in range(width)]
+    if earlier and columns != earlier:
+        raise LifelongError(
+            f"X has {width} features ({listed(columns, 8)}), where the earlier tasks have "
+            f"{len(earlier)} ({listed(earlier, 8)}). All tasks must have the same, in one order."
+        )
+    return columns

@@ -1,0 +1,126 @@
+import pickle
+
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from lifelong.checks import check_representation
+from lifelong.gaussian.online import WINDOW, OnlinePrior
+from lifelong.likelihoods import named
+from lifelong.tasks.stream import Tasks
+from lifelong.tasks.synthetic import Drifting, Linear
+from lifelong.within import OGD, OnlineRidge
+from lifelong.within.carried import Carried
+from lifelong.within.learned import Learned
+from lifelong.within.learned_prior import LearnedPrior
+from lifelong.within.matrix import loss_matrix
+from lifelong.within.representations import Identity
+from lifelong.within.trainer import Trainer
+
+MEAN, COVARIANCE = np.array([1.0, -0.5]), np.array([[0.5, 0.3], [0.3, 0.25]])
+
+
+def draw(count, rows, likelihood="normal"):
+    rng = np.random.default_rng(0)
+    for weights in rng.multivariate_normal(MEAN, COVARIANCE, count):
+        x = rng.standard_normal((rows, 2))
+        if likelihood == "normal":
+            yield x, rng.normal(x @ weights, 0.5)
+        else:
+            yield x, 1.0 * (rng.random(rows) < expit(x @ weights))
+
+
+def losses(tasks, memories=(1,), loss="square"):
+    """Each task's loss under the identity, and then under each memory."""
+    d = tasks.features.shape[1]
+    priors = [LearnedPrior(d, loss=loss, memory=memory) for memory in memories]
+    families = [Carried([], False, None, name="", representation=prior) for prior in priors]
+    trainer = Trainer(OnlineRidge if loss == "square" else OGD, {}, loss, 0)
+    return loss_matrix([tasks], [Identity([], False, None), *families], trainer).loss
+
+
+def tasks_of(source):
+    return source.load(0).read(0, source.tasks)
+
+
+@pytest.mark.parametrize("loss", ["square", "logistic"])
+@pytest.mark.parametrize("representation", [Learned, LearnedPrior])
+def test_passes_the_shared_checks(representation, loss):
+    known = {"loss": loss} if representation is LearnedPrior else {}
+    check_representation(representation, intercept=True, **known)
+
+
+@pytest.mark.parametrize(("likelihood", "rows"), [("normal", 4), ("bernoulli", 100)])
+def test_the_prior_that_made_the_tasks_is_found(likelihood, rows):
+    prior = OnlinePrior(2, named(likelihood), 1.0)
+    for x, y in draw(500, rows, likelihood):
+        prior.learn(x, y)
+    assert prior.trust * prior.mean == pytest.approx(MEAN, abs=0.1)
+    assert prior.covariance == pytest.approx(COVARIANCE, abs=0.08)
+    assert prior.noise == pytest.approx(0.25 if likelihood == "normal" else 1, rel=0.1)
+
+
+def test_ridge_on_its_columns_is_bayesian_regression():
+    representation, (*past, (x, y)) = LearnedPrior(2), draw(20, 6)
+    for task in past:
+        representation.end_task(*task)
+    prior, columns = representation._prior, representation.transform(x)
+    residuals, ridge = y - representation.start(x), OnlineRidge(2, 6)
+    for row, residual in zip(columns[:5], residuals[:5], strict=True):
+        ridge.update(row, residual)
+    precision = np.linalg.inv(prior.covariance)
+    weights = np.linalg.solve(
+        precision + x[:5].T @ x[:5] / prior.noise,
+        precision @ prior.mean * prior.trust + y[:5] @ x[:5] / prior.noise,
+    )
+    assert representation.start(x)[5] + ridge.predict(columns[5]) == pytest.approx(x[5] @ weights)
+
+
+def test_the_mean_weighs_each_task_by_its_age_also_beyond_the_window():
+    count, memory = 2 * WINDOW, 0.97
+    prior, levels = OnlinePrior(1, named("normal"), memory), 10 + np.arange(count) % 2
+    levels[:WINDOW] += 1
+    for level in levels:
+        prior.learn(np.ones((4, 1)), level + np.array([-0.1, 0.1, -0.1, 0.1]))
+    expected = np.average(levels, weights=memory ** np.arange(count)[::-1])
+    assert prior.mean[0] == pytest.approx(expected, abs=0.05)
+
+
+def test_its_state_stops_growing():
+    representation, sizes = LearnedPrior(2), []
+    for task in draw(3 * WINDOW, 5):
+        representation.end_task(*task)
+        sizes.append(len(pickle.dumps(representation)))
+    assert sizes[-1] == sizes[WINDOW + 1]
+
+
+@pytest.mark.parametrize("loss", ["square", "logistic"])
+def test_unrelated_tasks_are_no_worse_off(loss):
+    source = Linear(tasks=80, samples=30, dimension=8, classification=loss == "logistic")
+    alone, carried = losses(tasks_of(source), loss=loss).T
+    assert carried[0] == pytest.approx(alone[0])
+    assert carried.mean() <= alone.mean()
+
+
+def test_forgetting_pays_only_where_tasks_change():
+    steady, switching = (
+        losses(tasks_of(Drifting(tasks=90, drift=0, switches=n)), (1, 0.7)).mean(axis=0)
+        for n in (0, 2)
+    )
+    assert steady[1] < steady[2] < steady[0]
+    assert switching[2] < switching[1] < switching[0]
+
+
+def test_units_do_not_matter():
+    tasks = tasks_of(Drifting(tasks=40))
+    other = Tasks(tasks.features.astype(float) * 1e-3, tasks.targets * 1e4, tasks.sizes)
+    np.testing.assert_allclose(losses(other)[1:, 1], 1e8 * losses(tasks)[1:, 1], rtol=1e-6)
+
+
+@pytest.mark.parametrize("memory", [1, 0.5, 1e-6])
+def test_exact_fits_and_tasks_of_zeros_leave_it_sound(memory):
+    tasks = tasks_of(Drifting(tasks=120, dimension=3, noise=0, spread=0, drift=0))
+    for zeros in (slice(0, 40), slice(400, 1800)):
+        tasks.features[zeros], tasks.targets[zeros] = 0, 0
+    alone, carried = losses(tasks, [memory])[-10:].mean(axis=0)
+    assert carried < alone / 10

@@ -1,0 +1,129 @@
+"""A researcher's own stream and representation, as the docs show them."""
+
+import numpy as np
+import pytest
+
+from lifelong import LifelongError
+from lifelong.pipeline.plan import make_plan
+from tests.manual import blocks, follow
+
+STREAMS = """\
+import numpy as np
+
+def labels(rng, slope: float = 2.0, intercept: float = 0.0):
+    for size in rng.integers(20, 40, 12):
+        X = rng.normal(size=(size, 2))
+        yield X, np.where(intercept + slope * X[:, 0] > rng.logistic(size=size), 1, -1)
+
+def shifted(rng):
+    for X, _ in labels(rng):
+        yield X, 50 + X[:, 0] + rng.normal(0, 0.1, len(X))
+
+def no_generator():
+    pass
+
+class Told:
+    def __init__(self, n_features, rng, loss):
+        assert loss == "logistic"
+    def transform(self, X):
+        return X
+    def end_task(self, X, y):
+        pass
+
+class NeverLearns:
+    def transform(self, X):
+        return X
+
+def scaled(X, loss="the user's own"):
+    return X
+"""
+
+
+def plan(project, dataset, representations="identity"):
+    project.write(STREAMS, "mine.py")
+    scenario = {"dataset": "d", "representations": representations}
+    project.write({"seeds": [0], "datasets": {"d": dataset}, "scenarios": {"s": scenario}})
+    return make_plan(project.folder / "config.yaml")
+
+
+def test_the_page_leads_to_the_figure_that_it_describes(project):
+    follow(project, "your-own-idea")
+    assert (project.results / "figures/carried.losses.png").is_file()
+    loss = project.dataset("regret/carried.nc").loss.mean(["seed", "task"]).to_series()
+    assert list(loss.sort_values().index) == [
+        "learned_prior, memory 0.8",
+        "Recent",
+        "learned_prior",
+        "identity",
+    ]
+
+
+def test_streams_serve_scenarios_studies_and_sweeps(project):
+    project.write(STREAMS, "mine.py")
+    carried = ["identity", "learned_prior", "mine.py:Told", "learned", {"learned": {"penalty": 2}}]
+    project.run(
+        {
+            "seeds": [0],
+            "datasets": {
+                "labels": {"kind": "mine.py:labels", "intercept": 0.5},
+                "shifted": {"kind": "mine.py:shifted", "intercept": True},
+            },
+            "scenarios": {"s": {"dataset": "labels", "representations": carried}},
+            "algorithms": ["ftl"],
+            "transfer": {"t": {"dataset": "shifted", "methods": ["stl"]}},
+            "sweeps": {"w": {"scenario": "s", "over": {"datasets.labels.slope": [2, 3]}}},
+            "figures": {"dpi": 40, "weights": False},
+        }
+    )
+    scenario = project.dataset("regret/s.nc")
+    assert list(scenario.representation[2:]) == ["Told", "learned", "learned, penalty 2"]
+    alone, prior, told, *_ = scenario.loss.mean(["seed", "task"]).values
+    assert prior < alone == told < np.log(2)
+    assert "-1 becomes 0" in (project.results / "summary.txt").read_text(encoding="utf-8")
+    assert project.dataset("transfer/t.nc").final_score.mean() < 0.15
+    assert len(list(project.results.glob("cache/tasks/labels*"))) == 2
+
+
+def test_a_streams_hash_follows_its_code_parameters_and_options(project):
+    def hashed(**keys):
+        return plan(project, {"kind": "mine.py:labels", **keys}).of_rule("tasks")[0].hash
+
+    assert hashed() == hashed(slope=2.0)
+    assert len({hashed(), hashed(slope=3), hashed(standardize=True)}) == 3
+    before = hashed()
+    project.write(STREAMS.replace("20, 40", "21, 40"), "edited.py")
+    assert hashed(kind="edited.py:labels") != before
+
+
+@pytest.mark.parametrize(
+    ("dataset", "representation", "message"),
+    [
+        ({"slop": 1}, "identity", "datasets.d: unknown key 'slop'"),
+        ({"slope": "steep"}, "identity", "datasets.d.slope"),
+        ({"standardize": 3}, "identity", "datasets.d.standardize"),
+        ({"likelihood": "gamma"}, "identity", "datasets.d.likelihood"),
+        ({"kind": "mine.py:no_generator"}, "identity", "must take a random generator"),
+        ({}, "mine.py:NeverLearns", r"has no method end_task\(\)"),
+        ({}, {"learned_prior": {"memory": 1.5}}, "memory: must be above 0 and at most 1"),
+    ],
+)
+def test_a_mistake_is_refused_before_any_job(project, dataset, representation, message):
+    with pytest.raises(LifelongError, match=message):
+        plan(project, {"kind": "mine.py:labels", **dataset}, [representation])
+
+
+def test_a_function_may_still_have_a_parameter_named_loss(project):
+    planned = plan(project, {"kind": "mine.py:labels"}, [{"kind": "mine.py:scaled", "loss": "a"}])
+    assert planned.of_rule("losses")[0].arguments["representations"][0].parameters == {"loss": "a"}
+
+
+def test_the_transfer_method_of_the_docs_beats_stl_on_real_data(project, published_data):
+    (own,) = [text for _, text in blocks("adding-an-algorithm") if text.startswith("# own.py")]
+    project.write(own, "own.py")
+    study = {
+        "dataset": "survey",
+        "methods": {"stl": {}, "toward": {"kind": "own.py:TowardTheMean"}},
+    }
+    datasets = {"survey": {"kind": "computer_survey"}}
+    project.run({"seeds": [0], "datasets": datasets, "transfer": {"t": study}})
+    assert project.table("transfer/t.csv").set_index("method").jumpstart["toward"] > 5
