@@ -1,25 +1,28 @@
-"""A linear mixed model in which every coefficient varies by task."""
+"""A linear mixed model in which the coefficients vary by task."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lifelong.arrays import Floats
+from lifelong.arrays import Bools, Floats
 from lifelong.collective.base import NEW, TaskOfRows, TransferMethod
 from lifelong.collective.blocks import Units
 from lifelong.collective.cost import Cost, StudySize
 from lifelong.collective.inputs import rows_by_task
 from lifelong.collective.saving import Arrays
 from lifelong.collective.threads import one_numpy_thread
-from lifelong.errors import LifelongError
-from lifelong.gaussian import laplace, reml
-from lifelong.gaussian.blocks import in_batches, shortened, split_rows
+from lifelong.errors import LifelongError, listed
+from lifelong.gaussian import reml
+from lifelong.gaussian.blocks import in_batches, padded, shortened, split_rows
+from lifelong.gaussian.expansions import EXPANSIONS, MOST_VARIANCE, AtMode, Quadrature
+from lifelong.gaussian.laplace import LEAST_CURVATURE
+from lifelong.gaussian.posterior import error_factors
 from lifelong.gaussian.variances import NOISE_PSEUDO_ROWS
-from lifelong.parameters import Positive
+from lifelong.parameters import ParameterError, Positive
 
 TYPICAL_STEPS = 40
 
@@ -28,6 +31,7 @@ TYPICAL_STEPS = 40
 class _Fit:
     units: Units
     estimates: reml.Estimates  # in standardised units
+    curvatures: list[Floats] | None = None  # of each task's rows, if not those of the loss itself
 
     @cached_property
     def coefficients(self) -> Floats:
@@ -39,11 +43,13 @@ class _Fit:
 
 @dataclass(eq=False, kw_only=True)
 class Mixed(TransferMethod):
-    """theta_t ~ N(mean, S), and y ~ N(x.theta_t, s2_t) or logistic, fitted by REML.
+    """theta_t ~ N(mean, S), and y follows the likelihood at x.theta_t, by marginal likelihood.
 
-    It standardises for itself, and has nothing to tune. `shrinkage` steadies S and the mean slopes
-    when tasks are few. Without it, and with `shared_noise` for one s2, this is the classical model
-    of lme4 and statsmodels. Once solved, a regression keeps of a task only its Gram matrix's root.
+    It standardises for itself, and has nothing to tune. `varying` has the features whose slopes
+    differ between tasks, by their `feature_names`, a frame's columns, or their positions from 0.
+    `shrinkage` steadies S and the mean slopes when tasks are few. Without it, and with
+    `shared_noise` for one noise variance, this is the classical model of lme4 and statsmodels.
+    Once solved, a regression keeps of a task only its Gram matrix's root.
 
     >>> week, shops = np.tile(np.arange(10), 2), np.repeat(["a", "b"], 10)
     >>> model = Mixed().fit(week[:, None], 2 * week + 10 * (shops == "b"), shops)
@@ -56,10 +62,25 @@ class Mixed(TransferMethod):
     style = 10
     offline = True
     takes_more_rows = True
+    likelihoods = ("normal", "bernoulli", "poisson", "lognormal")
 
     shrinkage: bool = True
     shared_noise: bool = False
     tolerance: Positive = 1e-3
+    varying: Sequence[str | int] | None = None
+    approximation: Literal["laplace", "variational", "pql"] | None = None
+    feature_names: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.varying, str):
+            raise ParameterError("varying", f"must be a list, such as [{self.varying!r}]")
+        if self.approximation not in (None, *EXPANSIONS):
+            problem = f"must be one of {listed(EXPANSIONS)}, found {self.approximation!r}"
+            raise ParameterError("approximation", problem)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__({"approximation": "pql"} | state)  # release 2 had no other
 
     @classmethod
     def cost(cls, size: StudySize, parameters: Mapping[str, Any]) -> Cost:
@@ -109,20 +130,38 @@ class Mixed(TransferMethod):
         return np.sqrt(variances) * fit.units.scale[-1]
 
     def _start(self) -> None:
-        self._blocks: list[Floats] = []
+        self._varying_columns()  # refuses a misspelt name before any work is done
+        self._blocks: list[Floats] = []  # the features, the target, and for counts the offset
         self._counts: list[int] = []
         self._fit: _Fit | None = None
 
-    def _learn(self, agent: int, x: Floats, y: Floats) -> None:
-        self._blocks.append(np.empty((0, self._width + 1)))
-        self._counts.append(0)
-        self._learn_more(len(self._blocks) - 1, x, y)
+    def _varying_columns(self) -> Bools:
+        first, names = int(self.fit_intercept), list(self.feature_names) or self._columns or []
+        vary = (np.arange(self._width) < first) | (self.varying is None)
+        positions = range(self._width - first)
+        for feature in () if self.varying is None else self.varying:
+            chosen = [place for place, name in enumerate(names) if name == str(feature)]
+            if not chosen and (self.feature_names or feature not in positions):
+                known = listed(dict.fromkeys(names)) or f"numbered 0 to {len(positions) - 1}"
+                raise ParameterError("varying", f"has {feature!r}, and the features are {known}")
+            vary[first:][chosen or int(feature)] = True
+        return vary
 
-    def _learn_more(self, place: int, x: Floats, y: Floats) -> None:
-        self._blocks[place] = np.concatenate([self._blocks[place], np.column_stack([x, y])])
+    def _learn(self, agent: int, x: Floats, y: Floats, offset: Floats | float = 0.0) -> None:
+        self._blocks.append(np.empty((0, self._width + 1 + self._has_offsets)))
+        self._counts.append(0)
+        self._learn_more(len(self._blocks) - 1, x, y, offset)
+
+    def _learn_more(self, place: int, x: Floats, y: Floats, offset: Floats | float = 0.0) -> None:
+        rows = np.column_stack([x, y, np.zeros_like(y) + offset] if self._has_offsets else [x, y])
+        self._blocks[place] = np.concatenate([self._blocks[place], rows])
         self._counts[place] += len(y)
         self.numbers_sent_ += self._cost_of_centralising(x)
         self._fit = None
+
+    @property
+    def _has_offsets(self) -> bool:
+        return not (self.family.has_noise or self.family.has_classes)
 
     def _fitted(self) -> _Fit:
         self._check_fitted()
@@ -132,50 +171,84 @@ class Mixed(TransferMethod):
         return self._fit
 
     def _solve(self) -> _Fit:
-        if self.family.has_noise:
+        family = self.family
+        if family.has_noise:
             self._blocks = [shortened(block) for block in self._blocks]
-        rows, counts = np.concatenate(self._blocks), np.array(self._counts)
-        units = Units.of(rows, counts.sum(), self.fit_intercept, self.family.has_classes)
+        rows, offset = np.hsplit(np.concatenate(self._blocks), [self._width + 1])
+        counts, heights = np.array(self._counts), [len(block) for block in self._blocks]
+        units = Units.of(rows, counts.sum(), self.fit_intercept, not family.has_noise)
         if not units.kept.any():
             raise LifelongError("There is nothing to fit: no intercept, and every feature is zero")
-        estimates = reml.fit(
-            in_batches(split_rows(units.block(rows), [len(block) for block in self._blocks])),
+        batches = in_batches(split_rows(units.block(rows), heights))
+        offsets: list[Floats | float] = [0.0] * len(batches)
+        if self._has_offsets:
+            # The log of the overall rate joins the offsets, so no fit depends on exposure's unit.
+            level = self.fit_intercept * np.log((rows[:, -1].sum() + 0.5) / np.exp(offset).sum())
+            units.centre[-1], by_task = level, split_rows(offset + level, heights)
+            offsets = [padded(by_task, batch.places).y for batch in batches]
+        vary = self._varying_columns()[units.kept]
+        expansion = self._expansion(vary)
+        problem = reml.Problem(
+            [expansion(*each, family) for each in zip(batches, offsets, strict=True)],
             counts,
-            is_slope=np.arange(units.kept.sum()) >= self.fit_intercept,
-            family=self.family,
+            is_slope=np.arange(len(vary)) >= self.fit_intercept,
+            vary=vary,
             shrinkage=self.shrinkage,
             shared_noise=self.shared_noise,
-            tolerance=self.tolerance,
         )
-        return _Fit(units, estimates)
+        return _Fit(units, *problem.solve(self.tolerance))
+
+    def _expansion(self, vary: Bools) -> type[AtMode]:
+        if self.family.has_noise:
+            return AtMode
+        if self.approximation or not self.shrinkage:
+            return EXPANSIONS[self.approximation or "laplace"]
+        if self.family.has_classes and self.fit_intercept and vary.sum() == 1:
+            return Quadrature
+        return EXPANSIONS["variational"]
 
     def _coefficients(self, place: int) -> Floats:
         return self._fitted().coefficients[place]
 
     def _values(self, x: Floats, task: Hashable) -> Floats:
-        place = self._places.get(task, NEW)
+        place, fit, family = self._places.get(task, NEW), self._fitted(), self.family
         weights = self.population_coefficients() if place == NEW else self._coefficients(place)
-        if self.family.scales_target:
+        if family.scales_target:
             return np.vecdot(x, weights)
-        return self.family.averaged(np.vecdot(x, weights), self._error_variances(x, place))
+        if family.has_classes:
+            return family.averaged(np.vecdot(x, weights), self._error_variances(x, place))
+        # Under a logarithm, a slope that no row bears on would raise the mean without limit.
+        unit = fit.units.scale[-1] ** 2
+        variances = np.minimum(unit * self._error_variances(x, place, False), MOST_VARIANCE)
+        if family.has_noise:
+            noise = fit.estimates.noise
+            variances += unit * (np.sqrt(noise).mean() ** 2 if place == NEW else noise[place])
+        return family.averaged(np.vecdot(x, weights), variances)
 
-    def _error_variances(self, x: Floats, place: int) -> Floats:
-        return np.vecdot(*self._error_factors(self._fitted().units.features(x), place))
+    def _error_variances(self, x: Floats, place: int, of_mean_too: bool = True) -> Floats:
+        standardised = self._fitted().units.features(x)
+        return np.vecdot(*self._error_factors(standardised, place, of_mean_too))
 
-    def _error_factors(self, standardised: Floats, place: int) -> tuple[Floats, Floats]:
+    def _error_factors(
+        self, standardised: Floats, place: int, of_mean_too: bool = True
+    ) -> tuple[Floats, Floats]:
         fit = self._fitted()
-        rows = np.empty((0, self._width)) if place == NEW else self._blocks[place][:, :-1]
-        block = fit.units.features(rows)
+        rows = self._blocks[place][: 0 if place == NEW else None]
+        block, estimates = fit.units.features(rows[:, : self._width]), fit.estimates
         with one_numpy_thread():
-            if not self.family.has_noise:
-                weights = laplace.row_weights(block @ fit.estimates.weights[place], self.family)
-                block = shortened(block * weights[:, None])
-            noise = fit.estimates.noise[place]
-            return reml.error_factors(standardised, block, noise, fit.estimates)
+            if not self.family.has_noise and place != NEW:
+                offset = rows[:, self._width + 1 :].sum(axis=1) + fit.units.centre[-1]
+                own = self.family.curvature(block @ estimates.weights[place] + offset)
+                curvatures = fit.curvatures[place] if fit.curvatures else own
+                block = shortened(block * np.sqrt(np.maximum(curvatures, LEAST_CURVATURE))[:, None])
+            of_mean = of_mean_too * estimates.mean_covariance
+            noise = estimates.noise[place]
+            return error_factors(standardised, block, noise, estimates.between, of_mean)
 
     def _need_regression(self, name: str) -> None:
-        if self.family.has_classes:
-            raise LifelongError(f"{name} is for regression. For two classes, use predict_proba.")
+        if not self.family.has_noise:
+            advice = " For two classes, use predict_proba." * self.family.has_classes
+            raise LifelongError(f"{name} is for the likelihoods normal and lognormal.{advice}")
 
     def _to_arrays(self) -> Arrays:
         fit = self._fitted()
@@ -188,10 +261,14 @@ class Mixed(TransferMethod):
             "scale": fit.units.scale,
             "kept": fit.units.kept.astype(np.int8),
             **fit.estimates._asdict(),
+            **({"curvatures": np.concatenate(fit.curvatures)} if fit.curvatures else {}),
         }
 
     def _from_arrays(self, arrays: Arrays) -> None:
         self._blocks = split_rows(arrays["blocks"], arrays["heights"])
         self._counts = arrays["counts"].tolist()
         units = Units(arrays["centre"], arrays["scale"], arrays["kept"].astype(bool))
-        self._fit = _Fit(units, reml.Estimates(*(arrays[name] for name in reml.Estimates._fields)))
+        estimates = reml.Estimates(*(arrays[name] for name in reml.Estimates._fields))
+        curvatures = arrays.get("curvatures")
+        by_task = None if curvatures is None else split_rows(curvatures, self._counts)
+        self._fit = _Fit(units, estimates, by_task)

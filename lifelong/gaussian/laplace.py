@@ -14,21 +14,19 @@ LEAST_CURVATURE = 1e-8
 MAX_NEWTON_STEPS = 50
 
 
-def row_weights(values: Floats, family: Likelihood) -> Floats:
-    """The square root of the loss's curvature at each row."""
-    return np.sqrt(np.maximum(family.curvature(values), LEAST_CURVATURE))
+def quadratic(batch: Batch, values: Floats, gradients: Floats, curvatures: Floats) -> Batch:
+    """Blocks whose squared error, with noise variance 1, has these derivatives at these values."""
+    weights = np.sqrt(np.maximum(curvatures, LEAST_CURVATURE))
+    y = (weights * values - gradients / weights) * batch.is_row
+    blocks = shortened(np.concatenate([batch.x * weights[..., None], y[..., None]], axis=-1))
+    return Batch.of(batch.places, blocks, batch.is_row[:, : blocks.shape[1]])
 
 
 def approximated(
     batch: Batch, values: Floats, family: Likelihood = LIKELIHOODS["bernoulli"]
 ) -> Batch:
-    """Blocks whose squared error, with noise variance 1, matches the loss near these values."""
-    if family.has_noise:
-        return batch
-    weights = row_weights(values, family)
-    y = (weights * values - family.gradient(values, batch.y) / weights) * batch.is_row
-    blocks = shortened(np.concatenate([batch.x * weights[..., None], y[..., None]], axis=-1))
-    return Batch.of(batch.places, blocks, batch.is_row[:, : blocks.shape[1]])
+    """The `quadratic` that matches the loss near these values."""
+    return quadratic(batch, values, family.gradient(values, batch.y), family.curvature(values))
 
 
 def at_modes(

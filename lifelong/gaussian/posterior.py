@@ -61,8 +61,28 @@ class Posterior:
         residuals = np.vecdot(self.inverse, self._surprises()[:, None])
         return self.noise**2 * np.vecdot(residuals, residuals)
 
+    def variances(self, x: Floats) -> Floats:
+        """Of the errors in x.theta, for some rows of each task."""
+        shared = x @ self.spread.mT
+        return np.vecdot(times(x, self.covariance), x) - np.vecdot(shared @ self.inverse, shared)
+
     def _surprises(self) -> Floats:
         return self.batch.y - self.batch.x @ self.mean
+
+
+def error_factors(
+    x: Floats, block: Floats, noise: float, between: Floats, of_mean: Floats
+) -> tuple[Floats, Floats]:
+    """A and B such that A B' is the covariance of the errors in x.theta, for this block's task,
+    when the prior's mean is itself an estimate, with the covariance `of_mean`.
+
+    The errors are linear in the task's effect, the mean's error and the block's noise, which are
+    independent. Adding up their shares subtracts nothing, so small variances stay accurate.
+    """
+    spread = block @ between
+    gain = x @ np.linalg.solve(spread @ block.T + noise * np.eye(len(block)), spread).T
+    unlearned = x - gain @ block
+    return np.hstack([unlearned @ (between + of_mean), noise * gain]), np.hstack([unlearned, gain])
 
 
 def flat(stack: Floats) -> Floats:

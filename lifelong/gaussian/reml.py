@@ -1,23 +1,35 @@
-"""Restricted maximum likelihood for theta_t ~ N(mean, S) and y ~ N(x.theta_t, s2_t).
+"""The prior theta_t ~ N(mean, S) that makes all tasks' rows likeliest, and each task's weights.
 
-For two classes, each step first replaces the logistic loss by its quadratic approximation.
+With normal noise this is restricted maximum likelihood (REML). Under any other likelihood, each
+step first replaces the loss by a quadratic, in one of the ways in `expansions`.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from lifelong.arrays import Bools, Floats, Ints
-from lifelong.gaussian import laplace, variances
-from lifelong.gaussian.blocks import ROUNDING, Batch
+from lifelong.gaussian import laplace, mean_errors, variances
+from lifelong.gaussian.blocks import ROUNDING
+from lifelong.gaussian.expansions import AtMode, Variational
 from lifelong.gaussian.posterior import Posterior, flat, times
-from lifelong.likelihoods import Likelihood
 
 MAX_STEPS = 200
 FIRST_VARIANCE = 0.3  # about a third of the target's each for intercepts, slopes and noise
 FLAT = 1e-8  # the precision of a prior that says nothing
-LOG_ODDS_PRECISION = 1e-2  # keeps the mean finite where one line separates the classes
+VAGUE = 1e-2  # keeps the mean finite where one line separates the classes, or the zero counts
+STRICTER = 0.1  # without shrinkage the last steps are short, and the tolerance must be too
+
+STEPS_PER_LEAP = 4
+SLOWEST_RATE = 0.9
+"""Steps shorten at a steady rate, so now and then a leap stands for all that would follow."""
+
+STRETCH = 0.3
+"""How far the logarithm of S is moved, to see how the mean moves with it."""
+
+SETTLING_STEPS = 3
 
 
 class Estimates(NamedTuple):
@@ -31,96 +43,159 @@ class Estimates(NamedTuple):
     freedom: Floats
 
 
-class Evidence(NamedTuple):
-    """What the variances are updated from. A task's score is X'V^-1 (y - X mean)."""
+class Step(NamedTuple):
+    """With U the tasks' `scores`, the log likelihood's gradient in S is (U'U - `expected`) / 2."""
 
+    found: Estimates
     scores: Floats
     expected: Floats
     squared_residuals: Floats
+    posteriors: list[Posterior]
+    precisions: Floats  # of the prior on the mean
+    centres: Floats  # the weights at which the next expansions are made
+
+    @property
+    def slope_in_scale(self) -> float:
+        """The log likelihood's derivative in the logarithm of a factor on S."""
+        return np.vdot(self.found.between, self.scores.T @ self.scores - self.expected) / 2
 
 
-def fit(
-    batches: Sequence[Batch],
-    counts: Ints,
-    is_slope: Bools,
-    *,
-    family: Likelihood,
-    shrinkage: bool,
-    shared_noise: bool,
-    tolerance: float,
-) -> Estimates:
-    """Alternate between coefficients and variances, until the fitted values stand still.
+@dataclass
+class Problem:
+    """Batches of tasks, whose blocks stand for `counts` rows, and the model to fit to them.
 
-    `counts` are the numbers of rows that the tasks' blocks stand for. The fit ends when a step
-    moves the fitted values by less than `tolerance` standard deviations of the noise.
+    Only the coefficients that `vary` differ between tasks.
     """
-    between: Floats = np.diag(FIRST_VARIANCE / np.where(is_slope, len(is_slope), 1))
-    noise: Floats = np.full(len(counts), FIRST_VARIANCE if family.has_noise else 1.0)
-    slope_variance = 1.0
-    fitted = [np.zeros_like(batch.y) for batch in batches]
-    for step in range(MAX_STEPS):
-        precisions = is_slope * shrinkage / slope_variance
-        precisions += FLAT if family.has_noise else LOG_ODDS_PRECISION
-        quadratic = [laplace.approximated(*at, family) for at in zip(batches, fitted, strict=True)]
-        found, evidence = _given_variances(quadratic, counts, between, noise, precisions)
 
-        moved = 0.0
-        for batch, values in zip(batches, fitted, strict=True):
-            change = np.vecdot(batch.x, found.weights[batch.places, None]) - values
-            moved += np.vecdot(change, change) @ (1 / noise[batch.places])
-            limit = np.inf if family.has_noise else laplace.MAX_STEP
-            values += np.clip(change, -limit, limit)
-        if step > 1 and moved < tolerance**2 * counts.sum():
-            break
+    expansions: Sequence[AtMode]
+    counts: Ints
+    is_slope: Bools
+    vary: Bools
+    shrinkage: bool
+    shared_noise: bool
 
-        between = variances.between_tasks(
-            between, evidence.scores, evidence.expected, is_slope, shrinkage
-        )
-        slope_variance = variances.mean_slope_variance(
-            slope_variance, found.mean[is_slope], np.diag(found.mean_covariance)[is_slope]
-        )
-        if family.has_noise:
-            noise = variances.noise_variances(
-                noise, evidence.squared_residuals, found.freedom, shared_noise, shrinkage
+    def __post_init__(self) -> None:
+        kind, self._family = type(self.expansions[0]), self.expansions[0].family
+        self._is_plain = kind is AtMode
+        self._dispersion = FIRST_VARIANCE * (kind is Variational and not self._family.has_classes)
+
+    def solve(self, tolerance: float) -> tuple[Estimates, list[Floats] | None]:
+        """The estimates, and the curvatures of each task's rows unless they are the loss's own."""
+        step = self._last_step(tolerance * (1 if self.shrinkage else STRICTER))
+        if self._is_plain:
+            return step.found, None
+        curvatures: list[Floats] = [np.empty(0)] * len(self.counts)
+        for each in self.expansions:
+            for place, padded in zip(each.batch.places, each.curvatures, strict=True):
+                curvatures[place] = padded[: self.counts[place]]
+        return step.found._replace(mean_covariance=self._mean_covariance(step)), curvatures
+
+    def _last_step(self, tolerance: float) -> Step:
+        """Alternate between coefficients and variances, until a step moves the fitted values by
+        less than `tolerance` standard deviations of the noise."""
+        has_noise, is_slope = self._family.has_noise, self.is_slope
+        between = np.diag(FIRST_VARIANCE * self.vary / np.where(is_slope, len(is_slope), 1))
+        noise = np.full(len(self.counts), FIRST_VARIANCE if has_noise else 1.0)
+        slope_variance = pace = 1.0
+        path: list[Floats] = []
+        for number in range(1, MAX_STEPS + 1):
+            precisions = is_slope * self.shrinkage / slope_variance + (FLAT if has_noise else VAGUE)
+            step = self._step(between, noise, precisions)
+            found, path = step.found, [*path[-2:], step.centres]
+            rate = 0.0 if self._is_plain or number < 3 else _rate(*path)
+            if rate < -0.5:  # the steps go back and forth
+                pace = max(pace / 2, 1 / 8)
+            leap = 0.0 if number % STEPS_PER_LEAP else max(rate / (1 - rate), 0)
+            if self._move(step, pace * (1 + leap)) < tolerance and number > 2:
+                break
+            between = self._next_between(step, leap)
+            slope_variance = variances.mean_slope_variance(
+                slope_variance, found.mean[is_slope], np.diag(found.mean_covariance)[is_slope]
             )
-    return found
+            if has_noise:
+                noise = variances.noise_variances(
+                    noise, step.squared_residuals, found.freedom, self.shared_noise, self.shrinkage
+                )
+            elif self._dispersion:
+                sums = sum(each.excess_variance(self._dispersion) for each in self.expansions)
+                self._dispersion = max(sums[0] / sums[1], variances.TINY)
+        return step
+
+    def _step(self, between: Floats, noise: Floats, precisions: Floats) -> Step:
+        """The mean by generalised least squares, and then each task's posterior."""
+        origin, posteriors = np.zeros(len(between)), []
+        scores, corrections = np.zeros((2, len(self.counts), len(between)))
+        for expansion in self.expansions:
+            batch = expansion.quadratic(self._dispersion)
+            posteriors.append(each := Posterior(batch, origin, between, noise[batch.places]))
+            scores[batch.places], corrections[batch.places] = (
+                each.scores,
+                expansion.correction(each),
+            )
+        information = np.diag(precisions) + sum(each.information for each in posteriors)
+        # Collinear columns that fit exactly would leave the prior below the rounding error.
+        mean_covariance = np.linalg.inv(information + np.diag(ROUNDING * np.diag(information)))
+        mean = mean_covariance @ (scores + corrections).sum(axis=0)
+
+        expected, (squares, freedom) = corrections.T @ corrections, np.empty((2, len(self.counts)))
+        for each in posteriors:
+            each.mean, (places, x, y, _), projection = mean, each.batch, each.inverse
+            scores[places], squares[places] = each.scores, each.squared_residuals
+            if self._family.has_noise or self.shrinkage:
+                # REML allows for the mean having been fitted to the same rows. lme4 has it only
+                # for normal noise.
+                projection = projection - times(each.weighted, mean_covariance) @ each.weighted.mT
+            expected += flat(x).T @ flat(projection @ x)
+            unexplained = noise[places] * np.trace(projection, axis1=1, axis2=2)
+            freedom[places] = np.maximum(self.counts[places] - y.shape[1] + unexplained, 0)
+        centres, scores = mean + scores @ between, scores + corrections
+        found = Estimates(mean, mean_covariance, between, mean + scores @ between, noise, freedom)
+        return Step(found, scores, expected, squares, posteriors, precisions, centres)
+
+    def _move(self, step: Step, length: float = 1.0) -> float:
+        """Move the fitted values toward those of this step, and say how far off they were."""
+        moved, limit = 0.0, np.inf if self._family.has_noise else laplace.MAX_STEP
+        for each in self.expansions:
+            places, x, _, _ = each.batch
+            change = np.vecdot(x, step.centres[places, None]) - each.values
+            moved += np.vecdot(change, change) @ (1 / step.found.noise[places])
+            each.values += np.clip(length * change, -limit, limit)
+        return np.sqrt(moved / self.counts.sum())
+
+    def _next_between(self, step: Step, leap: float) -> Floats:
+        """The update of S, whose variances go on the same way for `leap` further steps."""
+        part, between = np.ix_(self.vary, self.vary), step.found.between.copy()
+        if self.vary.any():
+            given = between[part], step.scores[:, self.vary], step.expected[part]
+            if self.shrinkage:
+                updated = variances.between_tasks(*given, self.is_slope[self.vary])
+            else:
+                updated = variances.unshrunk(*given)
+            growth = np.clip((np.diag(updated) / np.diag(given[0])) ** (leap / 2), 0.5, 2)
+            between[part] = updated * np.outer(growth, growth)
+        return between
+
+    def _mean_covariance(self, step: Step) -> Floats:
+        """Under a link the mean moves with S, so the doubt about S belongs to its errors too."""
+        found, posteriors = step.found, step.posteriors
+        covariance = found.mean_covariance
+        if not self.is_slope[0]:
+            levels, slopes = found.weights[:, 0] - found.mean[0], self.vary & self.is_slope
+            covariance = mean_errors.with_correlations(covariance, posteriors, levels, slopes)
+        if not (self._family.has_classes or self._dispersion):
+            dispersions = step.squared_residuals / (found.freedom + variances.TINY)
+            covariance = covariance + mean_errors.from_overdispersion(
+                found.mean_covariance, posteriors, dispersions
+            )
+        for _ in range(SETTLING_STEPS):
+            other = self._step(found.between * np.exp(STRETCH), found.noise, step.precisions)
+            self._move(other)
+        shift = (other.found.mean - found.mean) / STRETCH
+        information = (step.slope_in_scale - other.slope_in_scale) / STRETCH
+        return covariance + np.outer(shift, shift) / max(information, 1)
 
 
-def error_factors(
-    x: Floats, block: Floats, noise: float, estimates: Estimates
-) -> tuple[Floats, Floats]:
-    """A and B such that A B' is the covariance of the errors in x.theta, for this block's task.
-
-    The errors are linear in the task's effect, the mean's error and the block's noise, which are
-    independent. Adding up their shares subtracts nothing, so small variances stay accurate.
-    """
-    spread = block @ estimates.between
-    gain = x @ np.linalg.solve(spread @ block.T + noise * np.eye(len(block)), spread).T
-    unlearned = x - gain @ block
-    prior = estimates.between + estimates.mean_covariance
-    return np.hstack([unlearned @ prior, noise * gain]), np.hstack([unlearned, gain])
-
-
-def _given_variances(
-    batches: Sequence[Batch], counts: Ints, between: Floats, noise: Floats, precisions: Floats
-) -> tuple[Estimates, Evidence]:
-    """The mean by generalised least squares, and then each task's posterior."""
-    origin = np.zeros(len(between))
-    posteriors = [Posterior(batch, origin, between, noise[batch.places]) for batch in batches]
-    information = np.diag(precisions) + sum(each.information for each in posteriors)
-    # Collinear columns that fit exactly would leave the prior below the rounding error.
-    mean_covariance = np.linalg.inv(information + np.diag(ROUNDING * np.diag(information)))
-    mean = mean_covariance @ sum(each.scores.sum(axis=0) for each in posteriors)
-
-    scores, expected = np.empty((len(counts), len(mean))), np.zeros_like(between)
-    squares, freedom = np.empty((2, len(counts)))
-    for each in posteriors:
-        each.mean, (places, x, y, _) = mean, each.batch
-        scores[places], squares[places] = each.scores, each.squared_residuals
-        # REML allows for the mean having been fitted to the same rows.
-        projection = each.inverse - times(each.weighted, mean_covariance) @ each.weighted.mT
-        expected += flat(x).T @ flat(projection @ x)
-        unexplained = noise[places] * np.trace(projection, axis1=1, axis2=2)
-        freedom[places] = np.maximum(counts[places] - y.shape[1] + unexplained, 0)
-    estimates = Estimates(mean, mean_covariance, between, mean + scores @ between, noise, freedom)
-    return estimates, Evidence(scores, expected, squares)
+def _rate(first: Floats, second: Floats, third: Floats) -> float:
+    """The last step as a multiple of the step before it."""
+    before, last = second - first, third - second
+    return min(np.vdot(before, last) / (np.vdot(before, before) + variances.TINY), SLOWEST_RATE)

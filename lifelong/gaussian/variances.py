@@ -63,9 +63,7 @@ def mean_slope_variance(variance: float, slopes: Floats, uncertainties: Floats) 
     return float((slopes @ slopes + 1 / max(len(slopes), 1)) / (determined + 1))
 
 
-def between_tasks(
-    between: Floats, scores: Floats, expected: Floats, is_slope: Bools, shrinkage: bool
-) -> Floats:
+def between_tasks(between: Floats, scores: Floats, expected: Floats, is_slope: Bools) -> Floats:
     """The covariance S of the tasks' coefficients.
 
     With U the tasks' `scores`, the gradient of the log likelihood in S is (U'U - `expected`) / 2.
@@ -74,8 +72,8 @@ def between_tasks(
     their common value with one for every four columns, and at least two.
     """
     width = len(between)
-    variances = _variances(between, scores, expected, is_slope, shrinkage * max(2, width / 4))
-    covariance = _covariance(between, scores, expected, shrinkage * math.comb(width, 2) + TINY)
+    variances = _variances(between, scores, expected, is_slope, max(2, width / 4))
+    covariance = _covariance(between, scores, expected, math.comb(width, 2) + TINY)
     rescale = np.sqrt(variances / np.diag(covariance))
     return covariance * np.outer(rescale, rescale) + np.diag(TINY * variances)
 
@@ -100,3 +98,19 @@ def _covariance(between: Floats, scores: Floats, expected: Floats, pseudo_tasks:
     step = root @ (vectors / np.sqrt(np.maximum(values, 0) + pseudo_tasks)) @ vectors.T
     effects, prior = scores @ (root @ step.T), diagonal.T @ step.T
     return effects.T @ effects + pseudo_tasks * prior.T @ prior
+
+
+def unshrunk(between: Floats, scores: Floats, expected: Floats) -> Floats:
+    """S without shrinkage: M S M', where M is the square root of `expected`^-1 U'U.
+
+    The best S is often singular. Unlike the ratio in `between_tasks`, this one can still turn the
+    directions that are left, once others have lost their variance.
+    """
+    floor = TINY * max(np.trace(expected), 1) * np.eye(len(between))
+    values, vectors = np.linalg.eigh(expected + floor)
+    root = vectors * np.sqrt(np.maximum(values, floor[0, 0]))
+    whitener = np.linalg.inv(root)
+    values, vectors = np.linalg.eigh(whitener @ (scores.T @ scores + floor) @ whitener.T)
+    step = whitener.T @ (vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T @ root.T
+    values, vectors = np.linalg.eigh(step @ between @ step.T)
+    return (vectors * np.clip(values, TINY, HUGE)) @ vectors.T
