@@ -34,6 +34,6 @@ def test_a_seasons_curve_peaks_where_the_data_do(tmp_path, cycle, frequency, is_
 def test_every_task_is_listed_with_its_gain_even_if_it_has_no_score(tmp_path):
     finals = {"stl": [[4, np.nan, 2, 3]], "pooled": [[5, np.nan, 2, 1]]}
     table = tasks_table(results.study(tmp_path, finals))
-    assert [row[0] for row in table.rows] == ["task 003", "task 002", "task 000", "task 001"]
-    assert [row[-1] for row in table.rows] == [2, 0, -1, None]
+    assert [row[0] for row in table.rows] == ["task 003", "task 002", "task 001", "task 000"]
+    assert [row[-1] for row in table.rows] == [2, 0, None, -1]
     assert "above 0 for 1 and below 0 for 1" in table.note

@@ -6,13 +6,13 @@ from lifelong.report.models.coefficients import SPREAD, Coefficients
 from lifelong.report.result import Result
 from lifelong.report.studies.scores import StudyScores
 from lifelong.report.tables import Cell, Column, Table
-from lifelong.report.words import capitalised, counted, joined, target_of, tasks_of
+from lifelong.report.words import capitalised, joined, target_of, tasks_of
 
 MOST_CELLS = 600_000  # more than a page can hold
 
 
 def tasks_table(study: Result, coefficients: Coefficients | None = None) -> Table:
-    """Every task, with those that gain most first, and those without a score last."""
+    """Every task, with those that gain most first, and those that lose most last."""
     scores = StudyScores(study)
     chosen = scores.saved or scores.ranking(scores.candidates).best
     sharing = [name for name in scores.methods if scores.shares(name)]
@@ -23,27 +23,32 @@ def tasks_table(study: Result, coefficients: Coefficients | None = None) -> Tabl
         for name in (chosen, shared, scores.alone)
         if name in scores.final
     }
-    order, note = np.argsort(scores.sign * scores.final[chosen], kind="stable"), ""
+    keys, note = scores.sign * scores.final[chosen], ""
     if sharing and scores.alone in scores.final:
         gains = scores.sign * (scores.final[scores.alone] - scores.final[shared])
-        meaning = f"How much better {scores.label(shared)} is than learning alone; below 0, worse."
+        meaning = f"The difference from learning alone. Above 0, {scores.label(shared)} is better."
         values[Column("gain", "Gain", meaning)] = gains
-        order = np.argsort(-gains, kind="stable")
+        keys = -gains
         note = (
             f"Of the {tasks_of(study, len(gains))}, the gain is above 0 for {np.sum(gains > 0):,} "
             f"and below 0 for {np.sum(gains < 0):,}. With few rows, one gain owes much to luck."
         )
     unscored = sorted(set(study["task_name"][0]) - set(scores.tasks))
-    names = [*scores.tasks[order], *unscored]
+    # Those without a score stand in the middle, since a long table shows its two ends.
+    order = np.argsort(np.append(keys, [np.median(keys)] * len(unscored)), kind="stable")
+    names, blanks = (
+        np.array([*scores.tasks, *unscored], object)[order].tolist(),
+        [None] * len(unscored),
+    )
     columns: dict[Column, list[Cell]] = {
         Column("task", study.attributes.get("task_column", "Task")): list(names),
-        **{c: [*each[order].tolist(), *[None] * len(unscored)] for c, each in values.items()},
+        **{c: np.append(each, blanks)[order].tolist() for c, each in values.items()},
     }
     if "agent_name" in study:
         owner = dict(zip(study["task_name"][0], study["agent_name"][0], strict=True))
         columns[Column("agent", "Agent")] = [owner[name] for name in names]
     if unscored:
-        note += f" The last {counted(len(unscored), 'row')} could not be scored."
+        note += f" Another {len(unscored):,} could not be scored."
     if coefficients:
         columns |= _own_coefficients(coefficients, names)
         method = scores.label(scores.entry(coefficients.method))

@@ -51,7 +51,7 @@ def _on_sharing(scores: StudyScores) -> Section:
         effect = f"does not {'clearly ' * bool(gain.mean > 0)}help with {measure}"
     compared = _compared(scores, gain, "learning each one alone")
     return Section(
-        [f"Sharing between the {tasks_of(scores.study, len(scores.tasks))} {effect}."],
+        [f"Sharing between the {tasks_of(scores.study, len(scores.study['task']))} {effect}."],
         [f"The best method that shares, {scores.label(best)}, {compared}."],
     )
 
