@@ -106,7 +106,7 @@ class Canvas:
                 entries.setdefault(label, handle)
         handles, labels = list(entries.values()), list(entries)
         is_long = self.options.width is None and len(entries) > MOST_ENTRIES_BELOW
-        place = self.options.legend or ("right" if is_long else "below")
+        place: Any = self.options.legend or ("right" if is_long else "below")
         if place == "none" or not entries:
             return
         if place == "below":

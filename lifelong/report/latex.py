@@ -46,7 +46,7 @@ def fitted(cells: Sequence[Sequence[str]], numeric: Sequence[bool], inches: floa
             widths = widths + lacking * min(1, spare / (lacking.sum() or 1))
         sides = ["r" if numeric[k] else "l" for k in block]
         head, *rows = (
-            [_cell(row[k], *place, not n) for k, *place in zip(block, widths, sides, strict=True)]
+            [_cell(row[k], widths[j], sides[j], is_heading=not n) for j, k in enumerate(block)]
             for n, row in enumerate(cells)
         )
         shares = natural[:, block] / np.maximum(widths, 1)

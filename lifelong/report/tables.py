@@ -68,7 +68,7 @@ class Table:
     file: str = ""
 
     @classmethod
-    def of(cls, columns: Mapping[Column, Sequence[Cell]], *words: str, **options: Any) -> Self:
+    def of(cls, columns: Mapping[Column, Sequence[Cell]], *words: Any, **options: Any) -> Self:
         """From each column's cells."""
         return cls(list(columns), list(zip(*columns.values(), strict=True)), *words, **options)
 

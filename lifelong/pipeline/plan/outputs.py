@@ -30,7 +30,8 @@ TABLE_RULES = {"tables": "ranking_table", "transfer": "study_table", "sweeps": "
 
 def plan_figures(plan: Plan, experiment: Experiment) -> dict[str, list[str]]:
     """Returns each figure's files, by its path in the results folder without the format."""
-    section, files = experiment.config.figures, {}
+    section = experiment.config.figures
+    files: dict[str, list[str]] = {}
     style = resolve_style(section.style, experiment.folder)
     options = section.model_dump(mode="json", include=set(vars(FigureOptions())))
     options["style"], limits = style and str(style), options["limits"]

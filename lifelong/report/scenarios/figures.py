@@ -56,10 +56,8 @@ def regret_figure(scenario: Result, options: FigureOptions) -> Canvas:
 
 def losses_figure(scenario: Result, options: FigureOptions) -> Canvas:
     """Among many representations, those that end best and the one that ends worst are named."""
-    canvas, names = (
-        Canvas(options, titled(scenario), width=36, aspect=0.6),
-        scenario["representation"],
-    )
+    canvas = Canvas(options, titled(scenario), width=36, aspect=0.6)
+    names = scenario["representation"]
     (axes,), shown = canvas.panels, _thinned(len(scenario["task"]))
     seeds = range(len(scenario["seed"]))
     running = estimate([_running_mean(scenario.part("loss", seed))[shown] for seed in seeds])

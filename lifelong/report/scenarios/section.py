@@ -57,8 +57,8 @@ def _plays(scenario: Result) -> Section:
 
 
 def _seeds(scenario: Result) -> Section:
-    seeds, first_losses = len(scenario["seed"]), scenario.part("loss", slice(2), slice(1000))
-    if seeds > 1 and np.array_equal(*first_losses, equal_nan=True):
+    seeds, losses = len(scenario["seed"]), scenario.part("loss", slice(2), slice(1000))
+    if seeds > 1 and np.array_equal(losses[0], losses[1], equal_nan=True):
         same = (
             "Every seed has the same losses, so an interval, and so chance, is only an algorithm's "
             "own randomness: nothing says what other data would give."
