@@ -12,13 +12,13 @@ datasets:
 # Parul (2018): choose a representation for each task, and learn within it.
 scenarios:
   easy:
-    label: The easy case, in which one representation is always best
+    label: "Easy case: one representation is always best"
     dataset: unit_sphere
     representations: drop_one
     learner: {kind: ogd, radius: 1, lipschitz: 4}
     loss_bound: 0.05 # two representations' losses differ by about 1 / dimension at most
   worst_case:
-    label: The worst case, in which two representations take turns
+    label: "Worst case: two representations take turns"
     dataset: unit_sphere
     representations: alternating
     learner: {kind: ogd, radius: 1, lipschitz: 4}
@@ -34,7 +34,7 @@ algorithms:
 # Rostami and Eaton (2018): agents on a graph learn a shared dictionary.
 transfer:
   planted:
-    label: Agents on generated tasks that share a dictionary
+    label: Agents that share a dictionary
     dataset: planted
     agents: 6
     methods: # a hyperparameter left out is tuned on training rows

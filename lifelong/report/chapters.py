@@ -69,7 +69,8 @@ def _chapter(kind: str, result: Result, section: Section) -> Chapter:
     parts = [*section.parts, *unplaced, settings_table(result)]
     first_table = next(k for k, part in enumerate(parts) if isinstance(part, Table))
     parts.insert(first_table + 1, entries_table(result))
-    return Chapter(f"{kind.title()}: {result.title}", replace(section, parts=parts), result)
+    label = f" ({result.title})" * (result.title != result.name)
+    return Chapter(f"{kind.title()}: {result.name}{label}", replace(section, parts=parts), result)
 
 
 def _said_once(found: list[Chapter]) -> list[Chapter]:

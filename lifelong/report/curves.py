@@ -46,7 +46,7 @@ def draw_curves(
     Markers are hollow and staggered, and solid lines lie lowest, so that curves which coincide
     can all be seen. A logarithmic scale also holds the values in `make_room_for`.
     """
-    marks = [_marked(len(curve.x), (k + 0.5) / len(curves)) for k, curve in enumerate(curves)]
+    marks = [_marked(axes, curve.x, (k + 0.5) / len(curves)) for k, curve in enumerate(curves)]
     for (x, y, appearance), marked in zip(curves, marks, strict=True):
         axes.plot(
             x,
@@ -85,10 +85,13 @@ def draw_interval(
     bars.set_transform(offset_copy(axes.transData, axes.get_figure(root=True), aside, 0, "points"))
 
 
-def _marked(points: int, stagger: float) -> list[int]:
-    if points <= MOST_MARKED:
-        return list(range(points))
-    return [int(points * (k + stagger) / FEW_MARKS) for k in range(FEW_MARKS)]
+def _marked(axes: Axes, x: Any, stagger: float) -> list[int]:
+    """All of a few points, or else some that stand evenly along the axis, whatever its scale."""
+    if len(x) <= MOST_MARKED:
+        return list(range(len(x)))
+    along = axes.xaxis.get_transform().transform(np.asarray(x, dtype=float))
+    shares = (np.arange(FEW_MARKS) + stagger) / FEW_MARKS
+    return np.searchsorted(along, along[0] + shares * (along[-1] - along[0])).tolist()
 
 
 def log_scale(axes: Axes, values: Sequence[Any], which: str = "y") -> bool:

@@ -183,3 +183,13 @@ def test_the_running_mean_loss_is_drawn_for_the_best_and_the_worst_representatio
     for name, curve in lines.items():
         assert curve[[9, -1]] == pytest.approx([means[name][:, :10].mean(), means[name].mean()])
     assert axes.collections[0].get_label() == "Range of the other 5"
+
+
+def test_an_expert_that_joins_late_or_never_spoils_no_running_mean(tmp_path):
+    loss = np.array([[1, np.nan, np.nan], [3, np.nan, np.nan], [5, 4, np.nan], [7, 8, np.nan]])
+    variables = {"seed": ("seed", [0]), "task": ("task", [1, 2, 3, 4])}
+    variables["representation"] = ("representation", ["early", "late", "never"])
+    variables["loss"] = ("seed task representation", [loss])
+    (axes,) = drawn(losses_figure, results.write(tmp_path / "a.nc", variables, {}), COLUMN).panels
+    curves = [line.get_ydata() for line in axes.lines if not line.get_label().startswith("_")]
+    np.testing.assert_array_equal(curves, [[1, 2, 3, 4], [np.nan, np.nan, 4, 6]])

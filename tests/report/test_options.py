@@ -130,7 +130,7 @@ def test_a_bad_formula_is_named_before_any_job_but_only_if_mathematics_is_on(pla
 
 def test_limits_reach_only_the_figure_that_they_name(plan):
     limits = {"regret": {"y": [0, 1]}, "figures/easy.losses": {"x": [None, 5]}}
-    jobs = plan(figures__limits=limits).of_rule("regret_figure")
+    jobs = plan(figures__limits=limits, figures__losses=True).of_rule("regret_figure")
     assert [job.arguments["options"]["limits"] for job in jobs] == [
         {"regret": {"y": [0, 1]}, "": {}},
         {"": {"x": [None, 5]}},

@@ -131,8 +131,9 @@ def _check_names(plan: Plan, experiment: Experiment, figures: list[str]) -> None
                 f"figures.panels: no figure of this config has the panel {panel!r}, so it is an "
                 + unknown("panel", panel, drawn)
             )
-    for name in section.limits.keys() - {*drawn, *figures}:
-        raise LifelongError(f"figures.limits: {unknown('panel or figure', name, drawn + figures)}")
+    for name in section.limits:
+        if name not in (known := drawn + figures):
+            raise LifelongError(f"figures.limits: {unknown('panel or figure', name, known)}")
     labels = [job.labels for job in plan.of_rule("scenario", "study", "sweep")]
     check_colours(section.colours, {name for each in labels for name in each["entries"]})
     for each in labels if section.math else []:

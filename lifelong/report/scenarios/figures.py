@@ -11,6 +11,7 @@ from lifelong.arrays import Floats, Ints
 from lifelong.report import style
 from lifelong.report.canvas import Canvas
 from lifelong.report.curves import INTERVALS, Curve, draw_curves
+from lifelong.report.forecasts.figures import runs_of_time, time_ticks
 from lifelong.report.forecasts.series import is_forecast
 from lifelong.report.intervals import Estimate, estimate
 from lifelong.report.options import FigureOptions
@@ -61,9 +62,7 @@ def losses_figure(scenario: Result, options: FigureOptions) -> Canvas:
     (axes,), shown = canvas.panels, _thinned(len(scenario["task"]))
     seeds = range(len(scenario["seed"]))
     running = estimate([_running_mean(scenario.part("loss", seed))[shown] for seed in seeds])
-    order = [
-        k for k in np.argsort(running.mean[-1], kind="stable") if running.mean[-1, k] > -np.inf
-    ]
+    order = [k for k in np.argsort(running.mean[-1]) if not np.isnan(running.mean[-1, k])]
     others = order[MOST_NAMED - 1 : -1] if len(order) > MOST_NAMED + 1 else []
     named = sorted({*order} - {*others})
     curves = [
@@ -73,12 +72,9 @@ def losses_figure(scenario: Result, options: FigureOptions) -> Canvas:
     draw_curves(axes, curves, options.log)
     canvas.explain(INTERVALS)
     if others:
-        ends = (
-            np.fmin.reduce(running.mean[:, others], 1),
-            np.fmax.reduce(running.mean[:, others], 1),
-        )
+        ends = [end.reduce(running.mean[:, others], axis=1) for end in (np.fmin, np.fmax)]
         label = f"Range of the other {len(others):,}"
-        axes.fill_between(shown + 1, *ends, color="0.85", linewidth=0, label=label)
+        axes.fill_between(shown + 1, ends[0], ends[1], color="0.85", linewidth=0, label=label)
     canvas.label(axes, "Task", "Mean loss so far")
     _whole_tasks(axes)
     canvas.legend()
@@ -88,7 +84,13 @@ def losses_figure(scenario: Result, options: FigureOptions) -> Canvas:
 def weights_figure(scenario: Result, options: FigureOptions) -> Canvas:
     """Stacked shares. Representations that never get much weight share one grey band."""
     names, tasks = scenario["representation"], len(scenario["task"])
-    starts = np.arange(0, tasks, _stride(tasks, MOST_WEIGHT_POINTS))
+    if by_time := is_forecast(scenario):
+        starts, edges = runs_of_time(scenario["time"], MOST_WEIGHT_POINTS)
+        title, unit, over = scenario.title, scenario.attributes["time_column"], "series and times"
+    else:
+        starts = np.arange(0, tasks, _stride(tasks, MOST_WEIGHT_POINTS))
+        edges = np.append(starts, tasks) + 0.5
+        title, unit, over = titled(scenario), "Task", "seeds and tasks"
     weights = np.array([_mean_weights(scenario, k, starts) for k in range(len(scenario.entries))])
     named = _most_weighted(weights)
     appearances = style.palette([names[k] for k in named])
@@ -97,9 +99,8 @@ def weights_figure(scenario: Result, options: FigureOptions) -> Canvas:
         appearances.append(style.Appearance(f"The other {others:,}", "0.85"))
         shares = np.dstack([shares, weights.sum(axis=-1) - shares.sum(axis=-1)])
 
-    canvas = Canvas(options, titled(scenario), len(weights), aspect=0.55, width=21)
-    canvas.explain("Weights add up to 1, and are averaged over any seeds and neighbouring tasks.")
-    edges, unit = np.append(starts, tasks) + 0.5, "Row" if is_forecast(scenario) else "Task"
+    canvas = Canvas(options, title, len(weights), aspect=0.55, width=21)
+    canvas.explain(f"Weights add up to 1. Each step is a mean over the {over} that it covers.")
     for axes, name, share in zip(canvas.panels, scenario.entries, shares, strict=True):
         axes.stackplot(
             edges,
@@ -112,7 +113,10 @@ def weights_figure(scenario: Result, options: FigureOptions) -> Canvas:
         axes.set(xlim=edges[[0, -1]], ylim=(0, 1), yticks=[0, 1])
         axes.grid(False)
         canvas.label(axes, unit, "Weight", scenario.label(name))
-        _whole_tasks(axes, most_steps=3)
+        if by_time:
+            time_ticks(axes, scenario, most=4)
+        else:
+            _whole_tasks(axes, most_steps=3)
     canvas.legend()
     return canvas
 
