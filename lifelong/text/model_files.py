@@ -3,23 +3,19 @@
 import hashlib
 import json
 import re
-from contextlib import suppress
 from fnmatch import fnmatch
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import xxhash
 
-from lifelong.atomic import write_text
-from lifelong.errors import LifelongError
 from lifelong.parameters import ParameterError
 
 # The files that decide a model's vectors. Python files are not among them, and are never fetched.
 SETTINGS_FILES = ["*.json", "*.txt", "*.model", "*.codes", "*.jinja"]
 WEIGHT_FILES = ["*.safetensors", "*pytorch_model*.bin"]  # in order of preference
 UNUSED_FILES = [".*", "onnx/*", "openvino/*", "data_config.json"]
-
-REMEMBER_ABOVE_BYTES = 10_000_000
 
 
 def find_model(model: str) -> Path:
@@ -50,7 +46,9 @@ def find_model(model: str) -> Path:
 def fingerprint_of(folder: Path) -> str:
     """A hash of the names and contents of a model's files, wherever its folder is."""
     files = _files(folder, SETTINGS_FILES + WEIGHT_FILES)
-    listing = [(name, _file_hash(folder / name)) for name in files]
+    listing = [
+        (name, _file_hash(folder / name, (folder / name).stat().st_ctime_ns)) for name in files
+    ]
     return xxhash.xxh3_128_hexdigest(repr(listing).encode())
 
 
@@ -83,24 +81,9 @@ def _has_all_weights(folder: Path) -> bool:
     return bool(weights) and layers <= {p.parent for p in weights} and set(shards) <= set(weights)
 
 
-def _file_hash(path: Path) -> str:
-    """A large file's hash is kept in the user's cache until the file is written to or replaced."""
-    status = path.stat()
-    if status.st_size <= REMEMBER_ABOVE_BYTES:
-        return _read_and_hash(path)
-    import pooch
-
-    state = (str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    note = pooch.os_cache("lifelong") / "hashes" / xxhash.xxh3_128_hexdigest(repr(state).encode())
-    if note.is_file():
-        return note.read_text()
-    digest = _read_and_hash(path)
-    with suppress(LifelongError):  # a read-only cache costs only time
-        write_text(note, digest)
-    return digest
-
-
-def _read_and_hash(path: Path) -> str:
+@cache
+def _file_hash(path: Path, changed_at: int) -> str:
+    """A file is read once in a process, unless it is written to or replaced."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()
 

@@ -25,18 +25,13 @@ def write(path, text):
 def folder(tmp_path, monkeypatch):
     """Files with a model's names. Nothing here loads them, so the extra `text` is not needed."""
     monkeypatch.setattr(model_files, "find_spec", lambda name: "installed")
-    monkeypatch.setattr("pooch.os_cache", lambda name: tmp_path / "cache")
     for name in FILES:
         write(tmp_path / "model" / name, "before")
     return tmp_path / "model"
 
 
 @pytest.mark.parametrize("name", FILES)
-@pytest.mark.parametrize("large", [False, True])
-def test_an_edit_changes_the_fingerprint_even_if_it_keeps_size_and_date(
-    folder, monkeypatch, name, large
-):
-    monkeypatch.setattr(model_files, "REMEMBER_ABOVE_BYTES", 0 if large else 100)
+def test_an_edit_changes_the_fingerprint_even_if_it_keeps_size_and_date(folder, name):
     before, status = fingerprint_of(folder), (folder / name).stat()
     while (folder / name).stat().st_ctime_ns == status.st_ctime_ns:  # the clock ticks coarsely
         write(folder / name, "after!")
@@ -51,10 +46,9 @@ def test_a_copy_with_other_files_beside_it_has_the_same_fingerprint(folder, tmp_
     assert fingerprint_of(copy) == fingerprint_of(folder)
 
 
-def test_a_large_file_is_read_only_once(folder, monkeypatch):
-    monkeypatch.setattr(model_files, "REMEMBER_ABOVE_BYTES", 0)
+def test_a_file_is_read_only_once(folder, monkeypatch):
     expected = fingerprint_of(folder)
-    monkeypatch.delattr(model_files, "_read_and_hash")
+    monkeypatch.delattr(model_files, "hashlib")
     assert fingerprint_of(folder) == expected
 
 

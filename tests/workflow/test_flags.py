@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.project import SMALL, Project, edited
+from lifelong.commands.run import AS_THE_PROFILE, PROFILE
+from lifelong.config.reading import from_file
+from tests.project import ROOT, SMALL, Project, edited
 
 CHANGED = edited(SMALL, algorithms__ftl_dp__dropout=0.1)
 
@@ -81,6 +83,11 @@ def test_a_forced_run_in_another_directory_ends_with_its_answer_and_report(finis
     outside.run(None, "--directory", finished.folder, *flags)
     assert "Scenario: easy" in outside.output and "Removed" not in outside.output
     assert (finished.folder / "all.html").exists()
+
+
+def test_the_command_gives_as_flags_what_the_profile_holds():
+    flags = {word[2:] for word in AS_THE_PROFILE.split() if word.startswith("--")}
+    assert flags == from_file(ROOT / PROFILE).keys.keys()
 
 
 def test_all_that_is_deleted_on_request_is_made_again(finished, undisturbed):
