@@ -34,7 +34,7 @@ class Ranking:
     interval allows for one entry being compared with every other.
 
     The `best` merely has the least mean. Its `rivals` are those that it is not ahead of by more
-    than chance. A rival is `level` with it, or `unsettled` if it is far behind in the mean.
+    than chance. Those that are not far behind in the mean are, like itself, `level`.
     """
 
     def __init__(
@@ -51,7 +51,7 @@ class Ranking:
         # A single unit gives no interval, and then only a negligible difference is a tie.
         close = (gaps.low <= 0) | (gaps.mean <= self._negligible)
         far = (self._means > MOST_LEVEL_RATIO * least) & (least > 0)
-        self.level, self.unsettled = self._chosen(close & ~far), self._chosen(close & far)
+        self.level = self._chosen(close & ~far)
 
     @cached_property
     def leaders(self) -> list[str]:
