@@ -92,8 +92,20 @@ class TransferMethod(ABC):
     def check_size(cls, size: StudySize, parameters: Mapping[str, Any]) -> None:
         """Raise `TooLargeError` for a study that is past the method's limits."""
 
-    def partial_fit(self, X: ArrayLike, y: ArrayLike, task: Hashable) -> Self:
-        """Learn a new task, or further rows of a known one if the method `takes_more_rows`."""
+    def partial_fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        task: Hashable,
+        agent: int | None = None,
+        exposure: ArrayLike | None = None,
+    ) -> Self:
+        """Learn a new task, or further rows of a known one if the method `takes_more_rows`.
+
+        An `agent` gets the task out of turn. A count's mean is proportional to its `exposure`.
+        """
+        if agent is not None and agent not in range(self.n_agents):
+            raise ParameterError("agent", f"must be from 0 to {self.n_agents - 1}, found {agent!r}")
         inputs.check_label(task)
         x, y = self._design(X), inputs.targets(y)
         if task in self._places and not self.takes_more_rows:
@@ -106,14 +118,16 @@ class TransferMethod(ABC):
             raise LifelongError(
                 f"The task {task!r} has the target {found:g}, and each must be {family.targets}"
             )
-        y = family.response(y)
+        y, more = family.response(y), {}
+        if exposure is not None:  # only a method that takes counts need have this parameter
+            more["offset"] = np.log(inputs.exposure(exposure, len(y), family))
         if task in self._places:
-            self._learn_more(self._places[task], x, y)
+            self._learn_more(self._places[task], x, y, **more)
             return self
         if not self._places:
-            self._columns = inputs.column_names(X)
+            self._columns = inputs.column_names(X) or self._columns
             self._begin(x.shape[1])
-        self._learn(self._in_step, x, y)
+        self._learn(self._in_step if agent is None else agent, x, y, **more)
         self._places[task] = len(self._places)
         self._in_step += 1
         if self._in_step == self.n_agents:
@@ -126,17 +140,25 @@ class TransferMethod(ABC):
             self._communicate()
             self._in_step = 0
 
-    def fit(self, X: ArrayLike, y: ArrayLike, tasks: Iterable[Hashable]) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        tasks: Iterable[Hashable],
+        exposure: ArrayLike | None = None,
+    ) -> Self:
         """Start afresh and learn a whole table, whose `tasks` name each row's task."""
         matrix, y = inputs.features(X, None), inputs.targets(y)
         labels, places = inputs.number_labels(tasks)
         if not len(matrix) == len(y) == len(places):
             raise LifelongError("X, y and tasks must have the same length")
+        each = None if exposure is None else inputs.exposure(exposure, len(y), self.family)
         self.__post_init__()
-        for place, rows in inputs.rows_by_task(places).items():
-            self.partial_fit(matrix[rows], y[rows], labels[place])
-        self.end_step()
         self._columns = inputs.column_names(X)
+        for place, rows in inputs.rows_by_task(places).items():
+            more: dict[str, Any] = {} if each is None else {"exposure": each[rows]}
+            self.partial_fit(matrix[rows], y[rows], labels[place], **more)
+        self.end_step()
         return self
 
     @property
@@ -155,7 +177,7 @@ class TransferMethod(ABC):
     def decision_function(
         self, X: ArrayLike, task: TaskOfRows, *, allow_new: bool = False
     ) -> Floats:
-        """The link of the predicted mean: for two classes, the log odds of the label 1.
+        """The link of the predicted mean: the log odds of the label 1, or the log of a rate.
 
         A task that has not been fitted is an error, unless `allow_new` asks for the population's
         prediction in its place.
@@ -166,9 +188,14 @@ class TransferMethod(ABC):
             return self._values(x, task)
         return self._values_by_row(x, *self._labels_of_rows(task, len(x), allow_new))
 
-    def predict(self, X: ArrayLike, task: TaskOfRows, **options: bool) -> Floats:
-        """The target, or the likelier label. `options` are those of `decision_function`."""
-        return self.family.prediction(self.decision_function(X, task, **options))
+    def predict(
+        self, X: ArrayLike, task: TaskOfRows, *, exposure: ArrayLike | None = None, **options: bool
+    ) -> Floats:
+        """The target's mean, or the likelier label. `options` are those of `decision_function`."""
+        predictions = self.family.prediction(self.decision_function(X, task, **options))
+        if exposure is None:
+            return predictions
+        return predictions * inputs.exposure(exposure, len(predictions), self.family)
 
     def predict_proba(self, X: ArrayLike, task: TaskOfRows, **options: bool) -> Floats:
         """The probabilities of the labels 0 and 1, as two columns."""
@@ -207,17 +234,21 @@ class TransferMethod(ABC):
     def _communicate(self) -> None:  # noqa: B027
         """What the agents do together at the end of a step."""
 
+    def _correction(self, place: int) -> float:
+        """What takes a task's linear value to the link of its mean: see `fits.correction`."""
+        return 0.0
+
     def _values(self, x: Floats, task: Hashable) -> Floats:
         """The model's value for rows of one task. A new task gets the mean prediction of all."""
         if task in self._places:
-            return x @ self.coefficients(task)
-        if self.family.has_noise:
+            return x @ self.coefficients(task) + self._correction(self._places[task])
+        if (family := self.family).scales_target:
             return x @ self.population_coefficients()
         # A mean of log odds would be ruled by the tasks that have shown only one class.
         total: Floats = np.zeros(len(x))
-        for weights in self._all_coefficients():
-            total += self.family.mean(x @ weights)
-        return self.family.link(total / len(self._places))
+        for place, weights in enumerate(self._all_coefficients()):
+            total += family.mean(x @ weights + self._correction(place))
+        return family.link(total / len(self._places))
 
     def _values_by_row(self, x: Floats, labels: list[Hashable], numbers: Ints) -> Floats:
         values = np.empty(len(x))

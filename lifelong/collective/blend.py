@@ -33,7 +33,7 @@ class Blend(ValidatedMethod):
     """Four models, with weights that are non-negative, sum to 1, and suit held-out rows.
 
     They are the mixed model, the same with lines that bend at each feature's terciles, `Trees`, and
-    the mixed model with trees for its residuals. For two classes, their log odds are averaged. New
+    the mixed model with trees for its residuals. Log odds and log rates are averaged as such. New
     tasks get weights of their own, from held-out tasks. There is nothing to tune.
     """
 
@@ -53,16 +53,19 @@ class Blend(ValidatedMethod):
         fitted: Any = self._predictor(for_new_tasks)
         return dict(zip(MEMBERS, fitted.standardised.weights.tolist(), strict=True))
 
-    def _fit_standardised(self, rows: Rows, splits: Splits, for_new_tasks: bool) -> Predictor:
+    def _fit_standardised(
+        self, rows: Rows, splits: Splits, family: Likelihood, for_new_tasks: bool
+    ) -> tuple[Predictor, list[Rows]]:
         sees_task = not for_new_tasks
-        for_targets = Booster(self.family, sees_task, self.random_state)
-        for_residuals = Booster(named("normal"), sees_task, self.random_state)
+        for_targets = Booster(family, sees_task, self.random_state)
+        of_residuals = named("normal") if family.has_classes else family
+        for_residuals = Booster(of_residuals, sees_task, self.random_state)
 
         def members(kept: Rows, held_out: Rows | None) -> list[Predictor]:
-            lines, knots = Lines(kept, [], self.family, sees_task), tercile_knots(kept.x)
+            lines, knots = Lines(kept, [], family, sees_task), tercile_knots(kept.x)
             return [
                 lines,
-                Lines(kept, knots, self.family, sees_task) if knots else lines,
+                Lines(kept, knots, family, sees_task) if knots else lines,
                 TaskTrees(for_targets, kept, held_out),
                 CorrectedLines(lines, for_residuals, kept, held_out),
             ]
@@ -73,21 +76,26 @@ class Blend(ValidatedMethod):
         ]
         weights = np.full(len(MEMBERS), 1 / len(MEMBERS))
         if tried:
-            weights = best_weights(Rows.joined(tried), self.family)
-        return _Weighted(members(rows, None), weights)
+            weights = best_weights(Rows.joined(tried), family)
+        blended = [held._replace(x=held.x @ weights) for held in tried]
+        return _Weighted(members(rows, None), weights), blended
 
 
 def best_weights(predictions: Rows, family: Likelihood) -> Floats:
     """The convex mix of the columns of `predictions.x` that is closest to their targets."""
     from scipy.optimize import minimize
 
-    x, y, tasks = predictions
+    x, y, tasks, exposure, _ = predictions
     even = np.full(x.shape[1], 1 / x.shape[1])
     row_weights = _row_weights((x @ even - y) ** 2, tasks) if family.has_noise else 1.0
+    if exposure is not None:  # counts that scatter more than Poisson's law say less
+        scatter = exposure * family.gradient(x @ even, y) ** 2 / family.curvature(x @ even)
+        row_weights = exposure / max(scatter.mean(), 1)
+    floor = family.loss(x @ even, y)  # taken off, or large counts would leave little precision
 
     def objective(weights: Floats) -> tuple[float, Floats]:
         values, uneven = x @ weights, weights - even
-        loss = np.sum(row_weights * family.loss(values, y))
+        loss = np.sum(row_weights * (family.loss(values, y) - floor))
         gradient = (row_weights * family.gradient(values, y)) @ x + 2 * EVENNESS * uneven
         return (loss + EVENNESS * uneven @ uneven) / len(y), gradient / len(y)
 

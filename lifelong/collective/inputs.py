@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from lifelong.arrays import Floats, Ints
 from lifelong.errors import LifelongError, listed
+from lifelong.likelihoods import Likelihood
 
 
 def column_names(X: Any) -> list[str] | None:
@@ -31,6 +32,15 @@ def features(X: Any, fitted_names: Sequence[str] | None) -> Floats:
 def targets(y: ArrayLike) -> Floats:
     """A copy of y as a vector. It may come as a table of one column."""
     return _one_column(_numbers(y, "y"), "y").copy()
+
+
+def exposure(values: ArrayLike, n_rows: int, family: Likelihood) -> Floats:
+    if not family.takes_exposure:
+        raise LifelongError(f"An exposure is for counts, and the likelihood is {family.name}")
+    vector = _one_column(_numbers(values, "exposure"), "exposure")
+    if vector.shape != (n_rows,) or not all_finite(vector) or (vector <= 0).any():
+        raise LifelongError(f"exposure must hold a number above 0 for each of the {n_rows} rows")
+    return vector
 
 
 def all_finite(values: Floats) -> bool:

@@ -4,11 +4,13 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from lifelong.arrays import Floats
 from lifelong.collective.base import TransferMethod
 from lifelong.errors import LifelongError
+from lifelong.likelihoods import LIKELIHOODS
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -17,7 +19,9 @@ def to_arrays(method: TransferMethod) -> Arrays:
     """What `from_arrays` needs to predict as this `linear` method does."""
     if hasattr(method, "_to_arrays"):
         return method._to_arrays()
-    return {"coefficients": method._all_coefficients()}
+    coefficients = method._all_coefficients()
+    corrections = np.array([method._correction(place) for place in range(len(coefficients))])
+    return {"coefficients": coefficients, "corrections": corrections}
 
 
 def from_arrays(
@@ -32,6 +36,7 @@ def from_arrays(
         method = SavedCoefficients(
             likelihood=unfitted.family.name, fit_intercept=unfitted.fit_intercept
         )
+        method.agents_differ = getattr(unfitted, "agents_differ", False)
     method._begin(arrays["coefficients"].shape[1])
     method._places = {task: place for place, task in enumerate(tasks)}
     method._from_arrays(arrays)
@@ -42,11 +47,14 @@ def from_arrays(
 class SavedCoefficients(TransferMethod):
     """Each task's weights, without the state that the method needed to learn them."""
 
+    likelihoods = tuple(LIKELIHOODS)
+
     def _start(self) -> None:
         """There is no state but the weights, which `_from_arrays` sets."""
 
     def _from_arrays(self, arrays: Arrays) -> None:
         self._weights: Floats = arrays["coefficients"]
+        self._corrections = arrays.get("corrections", np.empty(0))  # which release 2 did not save
 
     def _learn(self, agent: int, x: Floats, y: Floats) -> None:
         raise LifelongError(
@@ -56,3 +64,6 @@ class SavedCoefficients(TransferMethod):
 
     def _coefficients(self, place: int) -> Floats:
         return self._weights[place]
+
+    def _correction(self, place: int) -> float:
+        return self._corrections[place] if self.family.takes_logs else 0.0

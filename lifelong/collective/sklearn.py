@@ -13,10 +13,14 @@ from lifelong.collective.nonlinear.estimators import make_estimator
 from lifelong.collective.nonlinear.rows import Constant, Predictor, RowMethod, Rows
 from lifelong.collective.nonlinear.task_means import TaskMeans, out_of_fold_means
 from lifelong.errors import LifelongError, listed
-from lifelong.likelihoods import Likelihood
+from lifelong.likelihoods import USUAL, Likelihood
 from lifelong.parameters import ParameterError
 
 Sharing = Literal["task_feature", "pooled", "separate"]
+NEGATIVE_COUNT = (
+    "it gives a negative count. Choose an estimator for counts, such as PoissonRegressor, or set "
+    "`likelihood: normal`."
+)
 
 
 class ScikitLearn(RowMethod):
@@ -33,6 +37,8 @@ class ScikitLearn(RowMethod):
 
     description = "Fits an estimator from scikit-learn: to all rows, or to each task alone."
     style = 13
+    likelihoods = (*USUAL, "poisson")
+    wants_own_target = True
 
     def __init__(
         self,
@@ -89,22 +95,27 @@ class ScikitLearn(RowMethod):
 
     def _fit(self, rows: Rows, for_new_tasks: bool) -> Predictor:
         if for_new_tasks or self.sharing == "pooled":
-            return self._fit_one(rows.x, rows.y)
+            return self._fit_one(rows)
         if self.sharing == "separate":
             chosen = rows_by_task(rows.tasks).values()
-            return _Separate([self._fit_one(rows.x[task], rows.y[task]) for task in chosen])
+            return _Separate([self._fit_one(rows.select(task)) for task in chosen])
         return _WithTask(self, rows)
 
-    def _fit_one(self, x: Floats, y: Floats) -> Predictor:
+    def _fit_one(self, rows: Rows) -> Predictor:
         from sklearn.base import clone
 
-        if not np.ptp(y):  # most classifiers refuse one class
-            return Constant(y, self.family)
+        if not np.ptp(rows.y):  # most classifiers refuse one class
+            return Constant(rows.y, self.family, rows.weights)
+        more = {}
+        if rows.weights is not None and np.ptp(rows.weights):
+            more["sample_weight"] = rows.weights / rows.weights.mean()
         try:
-            return _Fitted(clone(self._template).fit(x, y), self.family)
-        except ValueError as error:
-            name = type(self._template).__name__
-            raise LifelongError(f"{name} cannot be fitted to {len(y)} rows: {error}") from error
+            return _Fitted(clone(self._template).fit(rows.x, rows.y, **more), self.family)
+        except (TypeError, ValueError) as error:
+            name, how = type(self._template).__name__, ", weighted by their exposure" * bool(more)
+            raise LifelongError(
+                f"{name} cannot be fitted to {len(rows.y)} rows{how}: {error}"
+            ) from error
 
 
 class _Fitted:
@@ -114,7 +125,10 @@ class _Fitted:
     def values(self, x: Floats, tasks: Ints) -> Floats:
         try:
             if not self._family.has_classes:
-                return np.ravel(self._estimator.predict(x))
+                means = np.ravel(self._estimator.predict(x))
+                if self._family.takes_exposure and (means < 0).any():
+                    raise ValueError(NEGATIVE_COUNT)
+                return self._family.link(means)
             if hasattr(self._estimator, "predict_proba"):
                 return self._family.link(self._estimator.predict_proba(x)[:, 1])
             return self._estimator.decision_function(x)
@@ -136,9 +150,9 @@ class _Separate:
 
 class _WithTask:
     def __init__(self, method: ScikitLearn, rows: Rows) -> None:
-        self._count, self._means = rows.tasks.max() + 1, TaskMeans(rows.y, rows.tasks)
-        means = out_of_fold_means(rows.y, rows.tasks, method.random_state)
-        self._fitted = method._fit_one(self._features(rows.x, rows.tasks, means), rows.y)
+        self._count, self._means = rows.tasks.max() + 1, TaskMeans(rows)
+        means = out_of_fold_means(rows, method.random_state)
+        self._fitted = method._fit_one(rows._replace(x=self._features(rows.x, rows.tasks, means)))
 
     def values(self, x: Floats, tasks: Ints) -> Floats:
         return self._fitted.values(self._features(x, tasks, self._means.of(tasks)), tasks)

@@ -1,19 +1,20 @@
 """Single-task learning."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from lifelong.arrays import Floats
 from lifelong.collective.base import PENALTIES, Grid, TransferMethod
-from lifelong.collective.fits import fit_alone
+from lifelong.collective.fits import Offset, correction, fit_alone
+from lifelong.likelihoods import LIKELIHOODS
 from lifelong.parameters import Positive
 
 
 @dataclass(eq=False, kw_only=True)
 class STL(TransferMethod):
-    """Each task alone: the mean square or logistic loss plus gamma |w|^2, where gamma is `ridge`.
+    """Each task alone: the mean loss plus gamma |w|^2, where gamma is `ridge`.
 
     `penalise_intercept` shrinks the intercept too, which handicaps it when targets are off centre.
 
@@ -24,6 +25,7 @@ class STL(TransferMethod):
     label = "STL"
     description = "Fits each task alone, and shares nothing."
     style = 5
+    likelihoods = tuple(LIKELIHOODS)
     grid: ClassVar[Grid] = {"ridge": PENALTIES}
 
     ridge: Positive = 0.1
@@ -32,9 +34,17 @@ class STL(TransferMethod):
     def _start(self) -> None:
         self._penalty = np.eye(self._width) if self.penalise_intercept else self._penalised
         self._fits: list[Floats] = []
+        self._corrections: list[float] = []
 
-    def _learn(self, agent: int, x: Floats, y: Floats) -> None:
-        self._fits.append(fit_alone(x, y, self.ridge * self._penalty, self.family))
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__({"_corrections": [0.0] * len(state["_places"])} | state)  # release 2
+
+    def _learn(self, agent: int, x: Floats, y: Floats, offset: Offset = 0.0) -> None:
+        self._fits.append(fit_alone(x, y, self.ridge * self._penalty, self.family, offset))
+        self._corrections.append(correction(x, y, self._fits[-1], self.family))
 
     def _coefficients(self, place: int) -> Floats:
         return self._fits[place]
+
+    def _correction(self, place: int) -> float:
+        return self._corrections[place]

@@ -17,6 +17,7 @@ from lifelong.collective.nonlinear.boosting import (
 from lifelong.collective.nonlinear.rows import Predictor, Rows
 from lifelong.collective.nonlinear.task_means import TaskMeans, look_up, out_of_fold_means
 from lifelong.collective.nonlinear.validated import Splits, ValidatedMethod
+from lifelong.likelihoods import Likelihood
 from lifelong.tasks.splits import INNER_FOLDS
 
 
@@ -36,11 +37,15 @@ class Trees(ValidatedMethod):
     def cost(cls, size: StudySize, parameters: Mapping[str, Any]) -> Cost:
         return super().cost(size, parameters).plus((INNER_FOLDS + 1) * boosting_seconds(size), 0)
 
-    def _fit_standardised(self, rows: Rows, splits: Splits, for_new_tasks: bool) -> Predictor:
-        booster = Booster(self.family, not for_new_tasks, self.random_state)
-        for kept, held_out in splits:
-            TaskTrees(booster, kept, held_out)
-        return TaskTrees(booster, rows, None)
+    def _fit_standardised(
+        self, rows: Rows, splits: Splits, family: Likelihood, for_new_tasks: bool
+    ) -> tuple[Predictor, list[Rows]]:
+        booster = Booster(family, not for_new_tasks, self.random_state)
+        tried = [
+            held._replace(x=TaskTrees(booster, kept, held).values(held.x, held.tasks))
+            for kept, held in splits
+        ]
+        return TaskTrees(booster, rows, None), tried
 
 
 class TaskTrees:
@@ -48,11 +53,12 @@ class TaskTrees:
 
     def __init__(self, booster: Booster, rows: Rows, held_out: Rows | None) -> None:
         self._sees_task = booster.has_category
-        self._categories, self._means = task_categories(rows.tasks), TaskMeans(rows.y, rows.tasks)
-        means = out_of_fold_means(rows.y, rows.tasks, booster.seed)
+        self._categories, self._means = task_categories(rows.tasks), TaskMeans(rows)
+        means = out_of_fold_means(rows, booster.seed)
         self._trees = booster.fit(
-            Examples(self._features(rows.x, rows.tasks, means), rows.y),
-            held_out and Examples(self._features(held_out.x, held_out.tasks), held_out.y),
+            Examples(self._features(rows.x, rows.tasks, means), rows.y, rows.weights),
+            held_out
+            and Examples(self._features(held_out.x, held_out.tasks), held_out.y, held_out.weights),
         )
 
     def values(self, x: Floats, tasks: Ints) -> Floats:

@@ -1,32 +1,52 @@
 """The rows of all tasks in memory, which a split selects from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
 from lifelong.arrays import Bools, Floats, Ints
-from lifelong.errors import LifelongError
+from lifelong.errors import LifelongError, listed
+from lifelong.features.label_means import LabelMeans, encode_labels
 from lifelong.features.scaling import Scaling
 from lifelong.likelihoods import Likelihood, named
+from lifelong.seeding import generator
+from lifelong.tasks.copies import find_copies
 from lifelong.tasks.folds import Layout
 from lifelong.tasks.limits import MAX_STUDY_VALUES
+from lifelong.tasks.splits import dealt
 from lifelong.tasks.stream import Stream, Tasks
+from lifelong.tasks.wild import wild_rows
 
 TARGET_MEAN = 2.0
 """Where a standardised target is put. theta = L s has no term for the mean of the tasks, and a
 target away from zero gives all tasks one atom with a steady code, which then carries that mean."""
 
+FOR_EACH_ROW = ("times", "exposure", "row_in_table", "copies", "wild")
+
 
 @dataclass(frozen=True, kw_only=True)
 class TaskData(Layout):
-    """Unscaled rows. The last `text_width` features are the vector of an encoded text."""
+    """Unscaled rows, with the fields of a `Stream`. `feature_names` are the table's columns.
+
+    The last `text_width` features are the vector of an encoded text. Rows that are `wild` are
+    neither fitted nor scored. With `own_target`, the target is never rescaled.
+    """
 
     likelihood: str = "normal"
     classification: bool = False
     standardize: bool = True
     intercept: bool = True
     text_width: int = 0
+    feature_names: Sequence[str] = ()
+    coded: Sequence[int] = ()
+    exposure: Floats | None = None
+    row_in_table: Ints | None = None
+    agent_of_task: Ints | None = None
+    keep_wild_targets: bool = True
+    wild: Bools | None = None
+    own_target: bool = False
 
     def __post_init__(self) -> None:
         if self.classification or self.likelihood == "bernoulli":
@@ -45,7 +65,7 @@ class TaskData(Layout):
         if text_vectors is not None:
             features = np.hstack([tasks.features, text_vectors[stream.text_of_row]])
             tasks = replace(tasks, features=features)
-        return cls(
+        data = cls(
             tasks=tasks,
             likelihood=stream.likelihood,
             standardize=stream.standardize,
@@ -53,7 +73,14 @@ class TaskData(Layout):
             ordered=stream.ordered,
             times=stream.times,
             text_width=text_width,
+            feature_names=list(stream.feature_columns or stream.feature_names),
+            coded=[int(place) for place in stream.coded],
+            exposure=stream.exposure,
+            row_in_table=stream.row_in_table,
+            agent_of_task=stream.agent_of_task,
+            keep_wild_targets=stream.keep_wild_targets,
         )
+        return data._examined() if stream.schema else data
 
     @property
     def family(self) -> Likelihood:
@@ -63,50 +90,137 @@ class TaskData(Layout):
         """Some of the rows. Every task keeps its number, even if none of its rows is chosen."""
         sizes = np.bincount(self.task_of_row[rows], minlength=len(self.tasks))
         tasks = Tasks(self.tasks.features[rows], self.tasks.targets[rows], sizes)
-        return replace(self, tasks=tasks, times=None if self.times is None else self.times[rows])
+        known = {name: getattr(self, name) for name in FOR_EACH_ROW}
+        return replace(self, tasks=tasks, **{k: v[rows] for k, v in known.items() if v is not None})
 
     def without_rows(self) -> Self:
         """The same kind of data, with nothing in its tasks."""
-        features = np.empty((0, self.tasks.features.shape[1]))
-        tasks = Tasks(features, np.empty(0), np.zeros_like(self.tasks.sizes))
-        return replace(self, tasks=tasks, times=None if self.times is None else np.empty(0))
+        return self.select(np.zeros(len(self.task_of_row), dtype=bool))
 
     def with_rows(
-        self, features: Floats, targets: Floats, task_of_row: Ints, times: Floats | None
+        self,
+        features: Floats,
+        targets: Floats,
+        task_of_row: Ints,
+        times: Floats | None,
+        exposure: Floats | None = None,
+        row_in_table: Ints | None = None,
     ) -> Self:
         """The same kind of data with other rows, which are grouped by task and sorted by time."""
         rows = np.lexsort([task_of_row] if times is None else [times, task_of_row])
         sizes = np.bincount(task_of_row, minlength=len(self.tasks))
-        tasks = Tasks(features[rows], targets[rows], sizes)
-        return replace(self, tasks=tasks, times=None if times is None else times[rows])
+        return replace(
+            self,
+            tasks=Tasks(features[rows], targets[rows], sizes),
+            times=None if times is None else times[rows],
+            exposure=None if exposure is None else exposure[rows],
+            row_in_table=rows + 1 if row_in_table is None else row_in_table[rows],
+        )._examined()
 
     def joined(self, more: Self) -> Self:
         """These rows and further ones, of the same tasks or of tasks numbered after them."""
-        return self.with_rows(
-            np.concatenate([self.tasks.features, more.tasks.features]),
-            np.concatenate([self.tasks.targets, more.tasks.targets]),
-            np.concatenate([self.task_of_row, more.task_of_row]),
-            None if self.times is None or more.times is None else np.append(self.times, more.times),
-        )
+        columns = [
+            (data.tasks.features, data.tasks.targets, data.task_of_row, data.times, data.exposure)
+            for data in (self, more)
+        ]
+        both: list[Any] = [
+            None if new is None else np.concatenate([old, new])
+            for old, new in zip(*columns, strict=True)
+        ]
+        return self.with_rows(*both)
+
+    def suited_to(self, method: type) -> Self:
+        """An estimator of another library may count on the target's sign or units."""
+        return replace(self, own_target=getattr(method, "wants_own_target", False))
+
+    def tame(self, rows: Bools) -> Bools:
+        """Those of the rows that are not wild."""
+        return rows if self.wild is None else rows & ~self.wild
+
+    def tamed(self) -> Self:
+        """Without the wild rows. A task that has no other keeps its row, at the median target."""
+        if self.wild is None:
+            return self
+        alone = np.bincount(self.task_of_row, ~self.wild)[self.task_of_row] == 0
+        usual = np.median(self.tasks.targets / self.weights) * self.weights
+        tasks = replace(self.tasks, targets=np.where(alone, usual, self.tasks.targets))
+        return replace(self, tasks=tasks, wild=None).select(alone | ~self.wild)
+
+    def notes(self, task_names: Sequence[str]) -> list[str]:
+        """What is done about wild targets and copies of rows."""
+        notes = []
+        if self.wild is not None and self.row_in_table is not None:
+            found = zip(
+                self.row_in_table[self.wild],
+                self.tasks.targets[self.wild],
+                self.task_of_row[self.wild],
+                strict=True,
+            )
+            rows = [
+                f"row {row} ({y:.12g}, in {task_names[task]!r})" for row, y, task in sorted(found)
+            ]
+            notes.append(
+                f"{len(rows)} target(s) lie far from all others, as if mistyped: {listed(rows)}. "
+                "They are neither fitted nor scored, and a task with no other row is modelled on "
+                "the median target. Mend them, or if they are right set `keep_wild_targets: true`."
+            )
+        if count := len(self.task_of_row) - self.sizes.sum():
+            notes.append(
+                f"{count:,} row(s) are copies of another row of their task, too many for chance. "
+                "Copies stay on one side of every split, and each counts in a fit. If they were "
+                "entered by mistake, delete them."
+            )
+        return notes
+
+    @property
+    def weights(self) -> Floats:
+        return np.ones(len(self.task_of_row)) if self.exposure is None else self.exposure
+
+    def encoded(self) -> tuple[LabelMeans, Self]:
+        """What each label of the `coded` features stands for, judged from these rows alone, and
+        these rows with such a number in place of each code."""
+        if not self.coded:
+            return {}, self
+        folds = dealt(self.task_of_row, generator(0, "label means"), self.copies)
+        rates = self.family.response(self.tasks.targets) / self.weights
+        means, x = encode_labels(self.tasks.features, self.coded, rates, self.weights, folds)
+        return means, replace(self, tasks=replace(self.tasks, features=x), coded=())
 
     def fit_scaling(self) -> Scaling:
         """How to fill and standardise rows, judged from these rows alone."""
+        scales_target = self.family.scales_target and not self.own_target
         scaling = Scaling.fit(
             [(self.tasks.features, self.tasks.targets)],
             standardize=self.standardize,
             intercept=self.intercept,
-            scales_target=self.family.scales_target,
+            scales_target=scales_target,
         )
         # A text's vector has unit length already, and standardising would inflate its rare words.
         text = slice(-1 - self.text_width, -1)
         scaling.centre[text], scaling.scale[text] = 0, 1
-        if self.standardize and self.intercept and self.family.scales_target:
+        if self.standardize and self.intercept and scales_target:
             scaling.centre[-1] -= TARGET_MEAN * scaling.scale[-1]
         return scaling
 
     def scaled(self, scaling: Scaling) -> Tasks:
         features, targets = self.tasks.features, self.tasks.targets
         return Tasks(scaling.features(features), scaling.targets(targets), self.tasks.sizes)
+
+    def training(self, scaling: Scaling) -> list[tuple[Floats, ...]]:
+        """Each task's scaled features and targets, and its exposure if there is one."""
+        if self.exposure is None:
+            return list(self.scaled(scaling))
+        exposures = np.split(self.exposure, self.tasks.bounds[1:-1])
+        return [(*task, each) for task, each in zip(self.scaled(scaling), exposures, strict=True)]
+
+    def _examined(self) -> Self:
+        """With a user's copies and wild targets marked."""
+        features, targets, tasks = self.tasks.features, self.tasks.targets, self.task_of_row
+        wild = None
+        if len(targets) and not (self.keep_wild_targets or self.family.has_classes):
+            found = wild_rows(targets, tasks, self.exposure)
+            wild = found if found.any() else None
+        return replace(self, wild=wild, copies=find_copies(features, targets, tasks, self.times))
 
 
 def check_study_size(rows: int, features: int) -> None:

@@ -90,7 +90,6 @@ def step_of_task(owners: Ints) -> Ints:
 
 def answer(model: Any, x: Floats, task: int | Ints, family: Likelihood = NORMAL) -> Floats:
     """Predicted means, or log odds. Only a built-in method takes a task for each row."""
-    family = family if isinstance(family, Likelihood) else named(None, family)
     if not len(x):
         return np.empty(0)
     if answers_any_task(type(model)):
@@ -116,7 +115,6 @@ def answer_new_task(
     method need only know the tasks that it has `learned`, so those stand in for the population."""
     if answers_any_task(type(model)) and not peers:
         return answer(model, x, NEW_TASK, family)
-    family = family if isinstance(family, Likelihood) else named(None, family)
     known = peers or learned
     sample = known[:: -(-len(known) // POPULATION_SAMPLE)]
     answers = (answer(model, x, task, family) for task in sample)

@@ -9,10 +9,10 @@ from typing import Any, Self
 from lifelong.collective.cost import TooLargeError
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.protocol import answers_any_task
-from lifelong.evaluation.splits import Split
 from lifelong.evaluation.tuning import Validation, search
 from lifelong.likelihoods import check_taken
 from lifelong.parameters import build, declared
+from lifelong.tasks.splits import Split
 
 FOR_ALL = ("n_agents", "classification", "fit_intercept", "time_ordered", "random_state")
 SUPPLIED = (*FOR_ALL, "likelihood", "feature_names")
@@ -38,14 +38,14 @@ class Recipe:
     def make(self, data: TaskData) -> Any:
         """A model that has learned nothing, and suits this kind of data."""
         values = self.n_agents, data.family.has_classes, data.intercept, data.ordered, self.seed
-        further = data.likelihood, getattr(data, "feature_names", ())
+        further = data.likelihood, data.feature_names
         context = dict(zip(supplied_to(self.method), values + further, strict=False))
         return build(self.method, if_declared=context, **self.parameters, **self.tuned)
 
     def tune(self, training: TaskData, split: Split, metric: str) -> Self:
         """Choose each parameter of the method's `grid` that the user left out."""
         check_taken(self.method, training.likelihood)
-        if (owners := getattr(training, "agent_of_task", None)) is not None:
+        if (owners := training.agent_of_task) is not None:
             self = replace(self, n_agents=int(owners.max()) + 1)
         grid = getattr(self.method, "grid", {})
         grid = {name: values for name, values in grid.items() if name not in self.parameters}

@@ -15,9 +15,10 @@ from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.protocol import answers_any_task, as_log_odds
 from lifelong.evaluation.recipe import Recipe
 from lifelong.evaluation.scores import METRICS, choose_metric
-from lifelong.evaluation.splits import Fold, StudySplit
 from lifelong.evaluation.trial import Trial
 from lifelong.progress import Progress
+from lifelong.tasks.folds import Fold
+from lifelong.tasks.splits import StudySplit
 
 QUICK = 10  # seconds
 
@@ -72,8 +73,9 @@ def evaluate(
     metric = choose_metric(metric, data.likelihood)
     if recipe.n_agents > len(names):
         raise LifelongError(f"`agents` is {recipe.n_agents}, but there are {len(names)} tasks.")
+    data = data.suited_to(recipe.method)
     folds = list(split.folds(data))
-    notes = _unscored_tasks(data, names, folds, split, metric)
+    notes = data.notes(names) + _unscored_tasks(data, names, folds, split, metric)
 
     runs: list[_Run] = []
     for fold in progress(folds):
@@ -125,7 +127,7 @@ def _run(recipe: Recipe, data: TaskData, fold: Fold) -> _Run:
         if len(sys.modules) == n_modules or seconds > QUICK or not answers_any_task(recipe.method):
             break
     in_units = map(trial.scaling.original_targets, (answers, trial.answer(model)))
-    return _Run(model, seconds, np.flatnonzero(fold.test), *in_units)
+    return _Run(model, seconds, trial.test_rows, *in_units)
 
 
 def _unscored_tasks(
@@ -137,7 +139,7 @@ def _unscored_tasks(
             "No task can be scored: the split needs two different times, or two tasks with more "
             "rows than `shots`."
         )
-    tested = np.any([fold.test for fold in folds], axis=0)
+    tested = data.tame(np.any([fold.test for fold in folds], axis=0))
     sizes = np.bincount(data.task_of_row, tested)
     unscored = {split.untested: sizes == 0}
     if metric == "auc":

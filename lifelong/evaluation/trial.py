@@ -7,38 +7,44 @@ import numpy as np
 from lifelong.arrays import Floats
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.protocol import answer_all, learn_in_steps, teach
+from lifelong.features.label_means import with_label_means
 from lifelong.features.scaling import Scaling
 from lifelong.tasks.folds import Fold
+from lifelong.tasks.stream import Tasks
 
 
 class Trial:
     """The scaling comes from the fold's training rows, unless one is given.
 
-    `test` holds the scaled test rows, and `task_of_test_row` their tasks. Answers are in the
+    `test` holds the scaled `test_rows`, and `task_of_test_row` their tasks. Answers are in the
     order of those rows and scaled like their targets, of which 1 is `unit` in the table.
     """
 
     def __init__(self, data: TaskData, fold: Fold, scaling: Scaling | None = None) -> None:
-        train = data.select(fold.train)
+        label_means, train = data.select(data.tame(fold.train)).encoded()
         self.scaling = scaling or train.fit_scaling()
         self.unit = float(self.scaling.scale[-1])
-        self.test = data.select(fold.test).scaled(self.scaling)
-        self.task_of_test_row = data.task_of_row[fold.test]
+        self.test_rows = np.flatnonzero(data.tame(fold.test))
+        test = data.select(data.tame(fold.test))
+        features = self.scaling.features(with_label_means(test.tasks.features, label_means))
+        self.test = Tasks(features, self.scaling.targets(test.tasks.targets), test.tasks.sizes)
+        self.task_of_test_row = test.task_of_row
         self.learned = fold.order[train.tasks.sizes[fold.order] > 0]
-        self._training = list(train.scaled(self.scaling))
+        self._training = train.training(self.scaling)
         self._queries = [features for features, _ in self.test]
-        self._family = data.family
+        self._family, self._owners, self._exposure = data.family, data.agent_of_task, test.weights
 
     def teach(self, model: Any, n_agents: int) -> None:
-        teach(model, self._training, self.learned, n_agents)
+        teach(model, self._training, self.learned, n_agents, self._owners)
 
     def learn(self, model: Any, n_agents: int) -> Floats:
         """Teach a fresh model, and answer each task's test rows just after its step."""
         answers = learn_in_steps(
-            model, self._training, self._queries, n_agents, self.learned, self._family
+            model, self._training, self._queries, n_agents, self.learned, self._family, self._owners
         )
-        return np.concatenate(answers)
+        return np.concatenate(answers) * self._exposure
 
     def answer(self, model: Any) -> Floats:
         """The answers of a model that has learned every task."""
-        return np.concatenate(answer_all(model, self._queries, self.learned, self._family))
+        answers = answer_all(model, self._queries, self.learned, self._family, self._owners)
+        return np.concatenate(answers) * self._exposure

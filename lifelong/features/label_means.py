@@ -1,68 +1,53 @@
-"""A feature with many labels as one number: the shrunken mean target of each row's label."""
+"""Features that have too many labels for indicators: each label stands for its mean target."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from lifelong.arrays import Floats, Ints
-from lifelong.seeding import generator
 
-FOLDS = 5
+LabelMeans = dict[int, Floats]
+"""For the place of each such feature, a value for each label's code."""
 
 
-@dataclass(frozen=True)
-class LabelMeans:
-    """`means` has a row for each of the features at `places`, and a column for each label's code.
-
-    Its last column is the mean of all rows, which a label that is new or missing gets.
-    """
-
-    places: Ints
-    means: Floats
-
-    @classmethod
-    def fit(
-        cls, features: Floats, targets: Floats, coded: Sequence[int], groups: Ints | None = None
-    ) -> tuple["LabelMeans", Floats]:
-        """The means for other rows, and these rows' own features with their codes replaced.
-
-        A row's own target must not reach its features, so it gets the means of the other folds.
-        Rows with one number in `groups`, such as the copies of a row, share a fold.
-        """
-        places = np.array(coded, dtype=np.int64)
-        if not len(places):
-            return cls(places, np.empty((0, 1))), features
-        groups = np.arange(len(targets)) if groups is None else groups
-        fold_of_row = generator(0, "label means").permutation(groups.max() + 1)[groups] % FOLDS
-        codes, encoded = features[:, places], features.copy()
+def encode_labels(
+    features: Floats, coded: Sequence[int], targets: Floats, weights: Floats, fold_of_row: Ints
+) -> tuple[LabelMeans, Floats]:
+    """The values for other rows, and these rows' features, encoded from the other folds alone."""
+    encoded, means = features.copy(), {}
+    for place in coded:
+        codes = features[:, place]
+        means[place] = _shrunk_means(codes, targets, weights)
         for fold in np.unique(fold_of_row):
             held = fold_of_row == fold
-            means = _means(codes[~held], targets[~held])
-            encoded[np.ix_(held, places)] = _looked_up(means, codes[held])
-        return cls(places, _means(codes, targets)), encoded
-
-    def apply(self, features: Floats) -> Floats:
-        """The features of rows that took no part in the fit, with their codes replaced."""
-        if len(self.places):
-            features = features.copy()
-            features[:, self.places] = _looked_up(self.means, features[:, self.places])
-        return features
+            others = _shrunk_means(codes[~held], targets[~held], weights[~held])
+            encoded[held, place] = _look_up(others, codes[held])
+    return means, encoded
 
 
-def _means(codes: Floats, targets: Floats) -> Floats:
-    from sklearn.preprocessing import TargetEncoder  # slow to import, and seldom needed
-
-    if not len(targets):
-        return np.zeros((codes.shape[1], 1))
-    codes = np.nan_to_num(codes, nan=-1).astype(np.int64)
-    encoder = TargetEncoder(target_type="continuous").fit(codes, targets)
-    means = np.full((codes.shape[1], codes.max() + 2), encoder.target_mean_)
-    for row, labels, found in zip(means, encoder.categories_, encoder.encodings_, strict=True):
-        row[labels[labels >= 0]] = found[labels >= 0]
-    return means
+def with_label_means(features: Floats, means: LabelMeans) -> Floats:
+    """Rows that took no part in the `means`, encoded. A new label counts as the average one."""
+    encoded = features.copy() if means else features
+    for place, values in means.items():
+        encoded[:, place] = _look_up(values, features[:, place])
+    return encoded
 
 
-def _looked_up(means: Floats, codes: Floats) -> Floats:
-    known = np.where(codes < means.shape[1], codes, -1).astype(np.int64)
-    return means[np.arange(len(means)), known]
+def _shrunk_means(codes: Floats, targets: Floats, weights: Floats) -> Floats:
+    """Each label's mean less the overall mean, shrunk as a random effect is, with the variances
+    that a one-way analysis of variance gives."""
+    known = ~np.isnan(codes)
+    labels, targets, weights = codes[known].astype(int), targets[known], weights[known]
+    sizes = np.bincount(labels, weights)
+    if (count := np.count_nonzero(sizes)) in (0, 1, len(labels)):
+        return np.zeros(1)
+    residuals = targets - np.average(targets, weights=weights)
+    totals = np.bincount(labels, weights * residuals)
+    explained = totals[sizes > 0] ** 2 @ (1 / sizes[sizes > 0])
+    within = max(weights @ residuals**2 - explained, 0) / (len(labels) - count)
+    between = max(explained - (count - 1) * within, 0) / (sizes.sum() - sizes @ sizes / sizes.sum())
+    return between * totals / np.maximum(between * sizes + within, np.finfo(float).tiny)
+
+
+def _look_up(values: Floats, codes: Floats) -> Floats:
+    return np.append(values, 0)[np.where(codes < len(values), codes, -1).astype(int)]

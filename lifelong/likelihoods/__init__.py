@@ -3,10 +3,12 @@
 from lifelong.errors import listed
 from lifelong.likelihoods.base import Likelihood as Likelihood
 from lifelong.likelihoods.bernoulli import Bernoulli
+from lifelong.likelihoods.lognormal import LogNormal
 from lifelong.likelihoods.normal import Normal
+from lifelong.likelihoods.poisson import Poisson
 from lifelong.parameters import ParameterError
 
-LIKELIHOODS = {kind.name: kind() for kind in (Normal, Bernoulli)}
+LIKELIHOODS = {kind.name: kind() for kind in (Normal, Bernoulli, Poisson, LogNormal)}
 
 USUAL = ("normal", "bernoulli")
 """What a transfer method takes, unless it lists its own `likelihoods`."""

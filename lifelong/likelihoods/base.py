@@ -46,9 +46,12 @@ class Likelihood(ABC):
     name: ClassVar[str]
     targets: ClassVar[str]  # what each target must be, in words
     metrics: ClassVar[Mapping[str, Metric]]
+    boosting_loss: ClassVar[str]  # scikit-learn's name for the loss
     has_classes: ClassVar[bool] = False
     has_noise: ClassVar[bool] = False
     scales_target: ClassVar[bool] = False  # whether the target may be shifted and scaled
+    takes_logs: ClassVar[bool] = False  # whether the `response` is the target's logarithm
+    takes_exposure: ClassVar[bool] = False
 
     @abstractmethod
     def loss(self, values: Floats, response: Floats) -> Floats:
@@ -84,9 +87,9 @@ class Likelihood(ABC):
         """The link of the expected `mean`, if the true values are normal about these."""
         return values
 
-    def constant(self, response: Floats) -> float:
+    def constant(self, response: Floats, weights: Floats | None = None) -> float:
         """A finite value that suits all of these rows."""
-        return float(response.mean())
+        return float(np.average(response, weights=weights))
 
     def prediction(self, values: Floats) -> Floats:
         """What `predict` gives."""

@@ -32,6 +32,7 @@ class Bernoulli(Likelihood):
     name = "bernoulli"
     targets = "one of two classes, 0 and 1"
     metrics = METRICS
+    boosting_loss = "log_loss"
     has_classes = True
 
     loss = staticmethod(logistic_loss)
@@ -52,7 +53,7 @@ class Bernoulli(Likelihood):
         """MacKay's approximation."""
         return values / np.sqrt(1 + np.pi / 8 * variances)
 
-    def constant(self, response: Floats) -> float:
+    def constant(self, response: Floats, weights: Floats | None = None) -> float:
         """Half a row of each class keeps the log odds finite."""
         return float(logit((response.sum() + 0.5) / (len(response) + 1)))
 

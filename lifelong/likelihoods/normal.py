@@ -15,6 +15,7 @@ class Normal(Likelihood):
     name = "normal"
     targets = "a number"
     metrics = ERRORS
+    boosting_loss = "squared_error"
     has_noise = True
     scales_target = True
 

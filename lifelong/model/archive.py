@@ -12,7 +12,7 @@ import xxhash
 from lifelong import netcdf
 from lifelong.errors import LifelongError
 
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
 
 
 def write_archive(
@@ -29,7 +29,7 @@ def write_archive(
 
 
 def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The description and the arrays, exactly as they were written."""
+    """The description with its `format`, and the arrays, exactly as they were written."""
     if not path.is_file():
         raise LifelongError(f"There is no model file {path}.")
     try:
@@ -49,7 +49,7 @@ def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
             f"{path} is damaged or was edited: its checksum does not match. Copy it again, or "
             "delete it and fit the model again."
         )
-    return json.loads(text, object_hook=_restored), arrays
+    return json.loads(text, object_hook=_restored) | {"format": attributes["model_format"]}, arrays
 
 
 def _check_format(path: Path, attributes: Mapping[str, Any]) -> None:
@@ -58,10 +58,10 @@ def _check_format(path: Path, attributes: Mapping[str, Any]) -> None:
             f"{path} is a NetCDF file, but not a model. A study with `model: best` saves one as "
             "models/<study>.nc in its results."
         )
-    if not np.array_equal(attributes["model_format"], MODEL_FORMAT):
+    if str(attributes["model_format"]) not in map(str, range(1, MODEL_FORMAT + 1)):
         raise LifelongError(
             f"{path} has model format {attributes['model_format']}, and this version of lifelong "
-            f"reads format {MODEL_FORMAT}. Upgrade lifelong."
+            f"reads formats up to {MODEL_FORMAT}. Upgrade lifelong."
         )
 
 

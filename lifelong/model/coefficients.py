@@ -22,7 +22,8 @@ OVERALL = "(overall)"
 class Coefficients(NamedTuple):
     """Each array's last axis goes along `names`. `spread` is the standard deviation between tasks.
 
-    For two classes, the unit is the log odds of the positive class.
+    For two classes, the unit is the log odds of the positive class. For a positive mean, it is the
+    mean's logarithm.
     """
 
     names: list[str]
@@ -37,7 +38,7 @@ class Coefficients(NamedTuple):
         no_spread = np.full(self.by_task.size, np.nan)
         return pd.DataFrame(
             {
-                "task": np.repeat([OVERALL, *task_names], len(self.names)),
+                "task": np.repeat([OVERALL, *_told_apart(task_names, OVERALL)], len(self.names)),
                 "feature": self.names * (1 + len(task_names)),
                 "coefficient": np.append(self.overall, self.by_task),
                 "standard_error": np.append(self.overall_error, self.by_task_error),
@@ -57,7 +58,7 @@ def coefficients_of(
             "coefficients. Use `mixed` to get them."
         )
     intercept, method = fitted.data.intercept, fitted.method
-    names = [INTERCEPT] * intercept + list(feature_names)
+    names = [INTERCEPT] * intercept + _told_apart(feature_names, INTERCEPT)
     to_table = _to_table_units(fitted, label_groups)[: len(names)]
     offset = np.eye(len(names))[0] * fitted.scaling.centre[-1]
     by_task = _task_weights(method, fitted.n_tasks) @ to_table.T
@@ -75,6 +76,18 @@ def coefficients_of(
         spread = by_task.std(axis=0)
     overall = to_table @ method.population_coefficients() + offset
     return Coefficients(names, overall, overall_error, spread, by_task + offset, by_task_error)
+
+
+def _told_apart(names: Sequence[str], ours: str) -> list[str]:
+    """A user's names, of which one that equals `ours` is marked as the table's.
+
+    >>> _told_apart(["a", "(overall)"], "(overall)")
+    ['a', '(overall) (input)']
+    """
+    marked = ours
+    while marked in names:
+        marked += " (input)"
+    return [marked if name == ours else name for name in names]
 
 
 def _to_table_units(fitted: FittedMethod, label_groups: Sequence[list[int]]) -> Floats:
@@ -99,20 +112,26 @@ def _task_weights(method: Any, n_tasks: int) -> Floats:
 
 def _bootstrap_errors(fitted: FittedMethod, to_table: Floats) -> tuple[Floats, Floats]:
     """Standard errors from fits to resampled tasks, and from fits to each task's resampled rows."""
-    data, rng = fitted.data, generator(fitted.recipe.seed, "bootstrap")
-    tasks = data.tasks
+    data, rng = fitted.data.encoded()[1], generator(fitted.recipe.seed, "bootstrap")
+    tasks, owners = data.tasks, data.agent_of_task
 
-    def fit_to(rows: Ints, sizes: Ints) -> Any:
-        resampled = Tasks(tasks.features[rows], tasks.targets[rows], sizes)
-        return fit_method(fitted.recipe, replace(data, tasks=resampled), fitted.scaling)
+    def fit_to(rows: Ints, chosen: Ints) -> Any:
+        resampled = replace(
+            data,
+            tasks=Tasks(tasks.features[rows], tasks.targets[rows], tasks.sizes[chosen]),
+            exposure=None if data.exposure is None else data.exposure[rows],
+            agent_of_task=None if owners is None else owners[chosen],
+        )
+        return fit_method(fitted.recipe, resampled, fitted.scaling)
 
     overall, by_task = [], []
     for _ in range(RESAMPLES):
         chosen = rng.integers(len(tasks), size=len(tasks))
         rows = np.concatenate([np.arange(*tasks.bounds[task : task + 2]) for task in chosen])
-        overall.append(fit_to(rows, tasks.sizes[chosen]).population_coefficients() @ to_table.T)
+        overall.append(fit_to(rows, chosen).population_coefficients() @ to_table.T)
         rows = tasks.bounds[data.task_of_row] + rng.integers(tasks.sizes[data.task_of_row])
-        by_task.append(_task_weights(fit_to(rows, tasks.sizes), len(tasks)) @ to_table.T)
+        refitted = fit_to(rows, np.arange(len(tasks)))
+        by_task.append(_task_weights(refitted, len(tasks)) @ to_table.T)
     by_task_error = np.std(by_task, axis=0, ddof=1)
     by_task_error[tasks.sizes < 2] = np.nan  # resampling one row says nothing
     return np.std(overall, axis=0, ddof=1), by_task_error

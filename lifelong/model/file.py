@@ -13,17 +13,19 @@ from lifelong.collective.saving import from_arrays, to_arrays
 from lifelong.errors import LifelongError
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.recipe import Recipe, is_linear
+from lifelong.features.encoder import Encoder
 from lifelong.features.scaling import Scaling
 from lifelong.model.archive import read_archive, write_archive
 from lifelong.model.fitted import FittedMethod, fit_method
 from lifelong.model.intervals import Calibration
 from lifelong.model.kinds import Allowed, check_imports, find_class
 from lifelong.model.table_model import Columns, TableModel
-from lifelong.tables.encoder import Encoder
 from lifelong.tasks.stream import Tasks
 from lifelong.text.kinds import text_encoder
 
-DATA_OPTIONS = ("likelihood", "standardize", "intercept", "ordered", "text_width")
+DATA_OPTIONS: tuple[str, ...] = ("likelihood", "standardize", "intercept", "ordered", "text_width")
+DATA_OPTIONS += ("feature_names", "coded", "keep_wild_targets", "own_target")
+DATA_ARRAYS = {"times": "time", "exposure": "exposure", "copies": "copy_number"}
 SAMPLED_ROWS = 20
 REFITTED_DIFFERENTLY = (
     "The model was fitted again on loading, and its predictions differ from those when it was "
@@ -49,6 +51,8 @@ def save_model(path: Path, model: TableModel, attributes: Mapping[str, Any]) -> 
         **_group("scaling", asdict(fitted.scaling)),
         **_group("calibration", asdict(fitted.calibration) if fitted.calibration else {}),
         **_group("state", to_arrays(fitted.method) if is_linear(recipe.method) else {}),
+        **_group("labels", {str(k): v for k, v in (fitted.label_means or {}).items()}),
+        **_group("agent", {"of_task": fitted.data.agent_of_task}),
         **_training_rows(fitted.data),
         "sample_prediction": ("sampled_row", _sample_predictions(fitted)),
     }
@@ -58,6 +62,8 @@ def save_model(path: Path, model: TableModel, attributes: Mapping[str, Any]) -> 
 def load_model(path: Path, allow: Allowed) -> tuple[TableModel, list[str]]:
     """The model, and any note that the user should see."""
     description, arrays = read_archive(path)
+    if description["format"] == 1:
+        _migrate(description)
     kind, columns, allow = description["kind"], description["columns"], list(allow)
     text = columns["text_encoder"]
     try:
@@ -74,6 +80,16 @@ def load_model(path: Path, allow: Allowed) -> tuple[TableModel, list[str]]:
     return model, [] if is_same else [REFITTED_DIFFERENTLY]
 
 
+def _migrate(description: dict[str, Any]) -> None:
+    """Say in the present terms how release 2 fitted, so that the model predicts as it did."""
+    data, kind = description["data"], description["kind"]
+    data["likelihood"] = "bernoulli" if data.pop("classification") else "normal"
+    if kind in ("trees", "blend"):
+        description["recipe"]["parameters"]["group_copies"] = False
+    if kind == "mixed" and data["likelihood"] == "bernoulli":
+        description["recipe"]["parameters"]["approximation"] = "pql"
+
+
 def _restore(recipe: Recipe, description: Mapping[str, Any], arrays: Any) -> FittedMethod:
     """A linear method comes back from its arrays. Any other is fitted again to the saved rows."""
     scaling, n_tasks = Scaling(**_ungroup("scaling", arrays)), len(description["task_names"])
@@ -82,18 +98,19 @@ def _restore(recipe: Recipe, description: Mapping[str, Any], arrays: Any) -> Fit
         arrays.get("y", np.empty(0)),
         arrays.get("row_size", np.zeros(n_tasks, dtype=np.int64)),
     )
-    options = description["data"]
-    if options.pop("classification", False):  # as format 1 has it
-        options["likelihood"] = "bernoulli"
-    data = TaskData(tasks=tasks, times=arrays.get("time"), **options)
+    more = {field: arrays.get(name) for field, name in DATA_ARRAYS.items()}
+    data = TaskData(
+        tasks=tasks, agent_of_task=arrays.get("agent_of_task"), **more, **description["data"]
+    )
     if is_linear(recipe.method):
         method = from_arrays(recipe.make(data), range(n_tasks), _ungroup("state", arrays))
     else:
-        method = fit_method(recipe, data, scaling)
+        method = fit_method(recipe, data.encoded()[1], scaling)
     calibration = (
         None if data.family.has_classes else Calibration(**_ungroup("calibration", arrays))
     )
-    return FittedMethod(recipe, data, scaling, method, calibration)
+    label_means = {int(place): means for place, means in _ungroup("labels", arrays).items()}
+    return FittedMethod(recipe, data, scaling, method, calibration, label_means)
 
 
 def _sample_predictions(fitted: FittedMethod) -> Floats:
@@ -106,17 +123,18 @@ def _sample_predictions(fitted: FittedMethod) -> Floats:
 def _training_rows(data: TaskData) -> netcdf.Variables:
     if not len(data.tasks.targets):
         return {}
+    more = {name: getattr(data, field) for field, name in DATA_ARRAYS.items()}
     return {
         "row_size": ("task", data.tasks.sizes),
         "x": ("sample feature", data.tasks.features),
         "y": ("sample", data.tasks.targets),
-        **({} if data.times is None else {"time": ("sample", data.times)}),
+        **{name: ("sample", values) for name, values in more.items() if values is not None},
     }
 
 
 def _group(prefix: str, arrays: Mapping[str, Any]) -> netcdf.Variables:
     """Arrays as variables whose names share a prefix, each with dimensions of its own."""
-    named = {f"{prefix}_{name}": array for name, array in arrays.items()}
+    named = {f"{prefix}_{name}": array for name, array in arrays.items() if array is not None}
     return {
         name: (" ".join(f"{name}_{axis}" for axis in range(np.ndim(array))), array)
         for name, array in named.items()

@@ -1,6 +1,6 @@
 """A method fitted to all rows, with its scaling, that works in the target's own units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.protocol import (
     NEW_TASK,
     answer,
+    answer_for_agents,
     answer_new_task,
     answers_any_task,
     as_log_odds,
@@ -19,6 +20,7 @@ from lifelong.evaluation.protocol import (
 )
 from lifelong.evaluation.recipe import Recipe, is_linear
 from lifelong.evaluation.scores import choose_metric
+from lifelong.features.label_means import LabelMeans, with_label_means
 from lifelong.features.scaling import Scaling
 from lifelong.model.intervals import Calibration, calibrate
 from lifelong.tasks.splits import validation_of_rows
@@ -36,14 +38,17 @@ class FittedMethod:
     scaling: Scaling
     method: Any
     calibration: Calibration | None = None
+    label_means: LabelMeans | None = None
 
     @classmethod
     def fit(cls, data: TaskData, recipe: Recipe, metric: str | None = None) -> Self:
         """Tune the method, and then fit it to all rows."""
         metric = choose_metric(metric, data.likelihood)
+        data = data.suited_to(recipe.method).tamed()
         recipe = recipe.tune(data, validation_of_rows(data), metric)
-        scaling = data.fit_scaling()
-        fitted = cls(recipe, data, scaling, fit_method(recipe, data, scaling))
+        label_means, encoded = data.encoded()
+        scaling = encoded.fit_scaling()
+        fitted = cls(recipe, data, scaling, fit_method(recipe, encoded, scaling), None, label_means)
         if is_self_contained(recipe.method):
             fitted.ensure_calibrated()
             fitted.data = data.without_rows()
@@ -53,20 +58,46 @@ class FittedMethod:
     def n_tasks(self) -> int:
         return len(self.data.tasks)
 
-    def predict(self, features: Floats, tasks: Ints) -> Floats:
-        """The predicted target, or for two classes the probability of the label 1."""
-        answers = self._answers(self.scaling.features(features), self._known_or_new(tasks))
-        if self.data.family.has_classes:
-            return self.data.family.mean(as_log_odds(self.method, answers))
-        return self.scaling.original_targets(answers)
+    def predict(
+        self,
+        features: Floats,
+        tasks: Ints,
+        exposure: Floats | None = None,
+        agents: Ints | None = None,
+    ) -> Floats:
+        """The target's mean, which for two classes is the probability of the label 1.
+
+        `agents` has each row's agent, or -1. A new task may start from its agent's other tasks.
+        """
+        x, tasks, family = self._scaled(features), self._known_or_new(tasks), self.data.family
+        answers = self._answers(x, tasks)
+        if agents is not None and (owners := self.data.agent_of_task) is not None:
+            agents = np.where(tasks == NEW_TASK, agents, -1)
+            answer_for_agents(answers, self.method, x, agents, owners, family)
+        if family.has_classes:
+            return family.mean(as_log_odds(self.method, answers))
+        return self.scaling.original_targets(answers) * (1 if exposure is None else exposure)
+
+    def interval(
+        self,
+        features: Floats,
+        tasks: Ints,
+        level: float,
+        exposure: Floats | None = None,
+        agents: Ints | None = None,
+    ) -> Floats:
+        """For each row, the low and high ends of an interval that holds `level` of the targets."""
+        means = self.predict(features, tasks, exposure, agents)
+        half_widths = self.half_widths(features, tasks, level)
+        assert self.calibration is not None
+        return self.calibration.ends(self.data.family, means, half_widths, tasks >= self.n_tasks)
 
     def half_widths(self, features: Floats, tasks: Ints, level: float) -> Floats:
-        """How far on each side of a prediction the interval that holds `level` of targets goes."""
         if not 0 < level < 1:
             raise LifelongError(f"The level must be between 0 and 1, such as 0.9; found {level}.")
         self.ensure_calibrated()
         assert self.calibration is not None, "a classifier has no intervals"
-        x, tasks = self.scaling.features(features), self._known_or_new(tasks)
+        x, tasks = self._scaled(features), self._known_or_new(tasks)
         return self.calibration.half_widths(self.method, x, tasks, level) * self.scaling.scale[-1]
 
     def ensure_calibrated(self) -> None:
@@ -76,14 +107,21 @@ class FittedMethod:
 
     def add_rows(self, more: TaskData) -> None:
         """Learn rows of known or new tasks. The scaling and the tuned values stay as they are."""
+        more = more.tamed()
         if is_self_contained(self.recipe.method):
+            x = with_label_means(more.tasks.features, self.label_means or {})
+            training = replace(more, tasks=replace(more.tasks, features=x)).training(self.scaling)
             tasks = np.flatnonzero(more.tasks.sizes)
-            teach(self.method, list(more.scaled(self.scaling)), tasks, self.recipe.n_agents)
+            teach(self.method, training, tasks, self.recipe.n_agents, more.agent_of_task)
             self.data = more.without_rows()
         else:
-            data = self.data.joined(more)
-            self.method = fit_method(self.recipe, data, self.scaling)
-            self.data, self.calibration = data, None
+            data = replace(self.data.joined(more), wild=None)  # no row is set aside unannounced
+            label_means, encoded = data.encoded()
+            self.method = fit_method(self.recipe, encoded, self.scaling)
+            self.data, self.label_means, self.calibration = data, label_means, None
+
+    def _scaled(self, features: Floats) -> Floats:
+        return self.scaling.features(with_label_means(features, self.label_means or {}))
 
     def _known_or_new(self, tasks: Ints) -> Ints:
         return np.where(tasks < self.n_tasks, tasks, NEW_TASK)
@@ -103,9 +141,9 @@ class FittedMethod:
 
 
 def fit_method(recipe: Recipe, data: TaskData, scaling: Scaling) -> Any:
-    """A fresh model that has learned every task of `data`."""
-    method, training = recipe.make(data), list(data.scaled(scaling))
-    teach(method, training, np.arange(len(training)), recipe.n_agents)
+    """A fresh model that has learned every task of `data`, whose labels are encoded."""
+    method, training = recipe.make(data), data.training(scaling)
+    teach(method, training, np.arange(len(training)), recipe.n_agents, data.agent_of_task)
     # An offline method solves when it is first asked, and its errors and its time belong here.
     answer(method, training[0][0][:1], 0, data.family)
     return method

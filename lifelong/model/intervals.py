@@ -4,7 +4,8 @@ An interval is the prediction plus or minus a scale times a factor. With a metho
 `predictive_deviation` as the scale, the factor is a normal quantile. Otherwise the scale is the
 typical held-out error of the row's task, and the factor is a quantile of held-out errors divided
 by their scales, as in cross-conformal prediction. A new task's interval comes from the errors on
-whole tasks that were held out.
+whole tasks that were held out. Where the mean is positive, all this happens on the scale on which
+the likelihood steadies the errors, and the ends are then taken back to the target's units.
 """
 
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from lifelong.evaluation.protocol import NEW_TASK, answers_any_task
 from lifelong.evaluation.recipe import Recipe
 from lifelong.evaluation.trial import Trial
 from lifelong.features.scaling import Scaling
+from lifelong.likelihoods import Likelihood
+from lifelong.likelihoods.positive import PositiveMean
 from lifelong.tasks.splits import TaskSplit, validation_of_rows
 
 ENOUGH_ERRORS = 20_000  # further folds are skipped once this many rows have been held out
@@ -32,16 +35,29 @@ class Calibration:
     """`known` and `new` are sorted absolute errors, of which `known` are divided by their scales.
 
     `task_scale` has an entry for each task. For a method with deviations of its own it has at most
-    one, the typical deviation.
+    one, the typical deviation. For a positive mean, `steadying` has a row for known tasks and one
+    for new tasks, each with the dispersion and the median steadied error.
     """
 
     known: Floats
     new: Floats
     task_scale: Floats
+    steadying: Floats | None = None
+
+    def ends(self, family: Likelihood, means: Floats, half_widths: Floats, is_new: Bools) -> Floats:
+        """The low and high end for each row, which always hold its mean between them."""
+        sides = half_widths[:, None] * [-1, 1]
+        if self.steadying is None or not isinstance(family, PositiveMean):
+            return means[:, None] + sides
+        ends = np.empty_like(sides)
+        for rows, (dispersion, median) in zip((~is_new, is_new), self.steadying, strict=True):
+            middles = family.steadied(means[rows, None], dispersion) + median
+            ends[rows] = family.unsteadied(middles + sides[rows], dispersion)
+        return np.column_stack([np.minimum(ends[:, 0], means), np.maximum(ends[:, 1], means)])
 
     def half_widths(self, method: Any, x: Floats, tasks: Ints, level: float) -> Floats:
         """In the scaled target's units, for scaled rows."""
-        if _has_deviations(type(method)):
+        if self.steadying is None and _has_deviations(type(method)):
             deviations = method.predictive_deviation(x, tasks, allow_new=True)
             return self._from_deviations(deviations, tasks == NEW_TASK, level)
         return self._from_errors(tasks, level)
@@ -60,7 +76,8 @@ class Calibration:
         if not len(self.known) or (is_new.any() and not len(self.new)):
             raise LifelongError(
                 "This method's intervals come from held-out errors, and it was fitted to one task, "
-                "which is too few to hold any out. Fit it to more tasks, or use `mixed`."
+                "which is too few to hold any out. Fit it to more tasks, or use `mixed` with "
+                "the normal likelihood."
             )
         widths = _quantile(self.known, level) * self.task_scale
         if not is_new.any():
@@ -71,28 +88,36 @@ class Calibration:
 class _Errors(NamedTuple):
     size: Floats
     task: Ints
+    steadying: tuple[float, float]
 
 
 def calibrate(method: Any, recipe: Recipe, data: TaskData, scaling: Scaling) -> Calibration:
     """Hold out rows, which are the latest if they are in time order, and then whole tasks.
 
-    A method's own deviations are trusted, unless rows are in time order: it takes their errors to
-    be independent, and those of the future seldom are.
+    A method's own deviations are trusted, unless rows are in time order or have copies: it takes
+    their errors to be independent, and those of the future seldom are.
     """
-    none = np.empty(0)
-    if _has_deviations(recipe.method) and not data.ordered:
+    none, is_positive = np.empty(0), isinstance(data.family, PositiveMean)
+    has_deviations = _has_deviations(recipe.method) and not is_positive
+    if has_deviations and not data.ordered and data.copies is None:
         return Calibration(none, none, none)
     known = _held_out_errors(recipe, data, scaling, of_new_tasks=False)
-    if _has_deviations(recipe.method):
+    if has_deviations:
         sample = slice(None, None, 1 + len(data.task_of_row) // KEPT_ERRORS)
-        x, tasks = scaling.features(data.tasks.features[sample]), data.task_of_row[sample]
-        typical = np.sqrt(np.mean(method.predictive_deviation(x, tasks) ** 2, keepdims=True))
+        x, tasks = data.encoded()[1].tasks.features[sample], data.task_of_row[sample]
+        typical = np.sqrt(
+            np.mean(method.predictive_deviation(scaling.features(x), tasks) ** 2, keepdims=True)
+        )
         return Calibration(_thinned(known.size), none, typical)
     new = _held_out_errors(recipe, data, scaling, of_new_tasks=True)
-    if not len(known.size):  # No task can spare a row, so none is known much better than a new one.
-        return Calibration(_thinned(new.size), _thinned(new.size), np.ones(len(data.tasks)))
-    task_scale, scale_of_error = _task_scales(known, len(data.tasks))
-    return Calibration(_thinned(known.size / scale_of_error), _thinned(new.size), task_scale)
+    if len(known.size):
+        task_scale, scale_of_error = _task_scales(known, len(data.tasks))
+    else:  # No task can spare a row, so none is known much better than a new one.
+        known, task_scale, scale_of_error = new, np.ones(len(data.tasks)), np.ones(1)
+    steadying = np.array([known.steadying, new.steadying]) if is_positive else None
+    return Calibration(
+        _thinned(known.size / scale_of_error), _thinned(new.size), task_scale, steadying
+    )
 
 
 def _has_deviations(method: type) -> bool:
@@ -102,23 +127,28 @@ def _has_deviations(method: type) -> bool:
 def _held_out_errors(
     recipe: Recipe, data: TaskData, scaling: Scaling, of_new_tasks: bool
 ) -> _Errors:
-    """Absolute errors: in the method's own deviations, or else in the units of `scaling`."""
-    parts = [(np.empty(0), np.empty(0, dtype=np.int64))]
+    """Absolute errors: steadied, in the method's own deviations, or in the units of `scaling`."""
+    family, parts = data.family, [(np.empty(0), np.empty(0), np.empty(0, dtype=np.int64))]
     split = TaskSplit(0.8) if of_new_tasks else validation_of_rows(data)
     for fold in split.folds(data):
         trial, method = Trial(data, fold), recipe.make(data)
         trial.teach(method, recipe.n_agents)
-        size, tasks = np.abs(trial.answer(method) - trial.test.targets), trial.task_of_test_row
-        if _has_deviations(recipe.method):
-            size /= method.predictive_deviation(trial.test.features, tasks, allow_new=True)
-        else:
-            size *= trial.unit / scaling.scale[-1]
+        tasks, unit = trial.task_of_test_row, scaling.scale[-1] / trial.unit
+        if _has_deviations(recipe.method) and not isinstance(family, PositiveMean):
+            unit = method.predictive_deviation(trial.test.features, tasks, allow_new=True)
         # A task that starts after a fold's origin is new to that fold.
         kept = np.isin(tasks, trial.learned, invert=of_new_tasks)
-        parts.append((size[kept], tasks[kept]))
+        means, targets = trial.answer(method) / unit, trial.test.targets / unit
+        parts.append((means[kept], targets[kept], tasks[kept]))
         if sum(len(part[0]) for part in parts) >= ENOUGH_ERRORS:
             break
-    return _Errors(*map(np.concatenate, zip(*parts, strict=True)))
+    means, targets, tasks = map(np.concatenate, zip(*parts, strict=True))
+    if not isinstance(family, PositiveMean) or not len(tasks):
+        return _Errors(np.abs(targets - means), tasks, (1, 0))
+    dispersion = family.dispersion(means, targets)
+    errors = family.steadied(targets, dispersion) - family.steadied(means, dispersion)
+    median = float(np.median(errors))
+    return _Errors(np.abs(errors - median), tasks, (dispersion, median))
 
 
 def _task_scales(errors: _Errors, n_tasks: int) -> tuple[Floats, Floats]:

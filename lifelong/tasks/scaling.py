@@ -21,6 +21,10 @@ def fit_scaling(stream: Stream, blocks: Iterable[Tasks]) -> Scaling:
 
 def scaled(tasks: Tasks, scaling: Scaling, stream: Stream) -> Tasks:
     """Tasks of the stream, filled and scaled. They are not copied if nothing is to be done."""
+    if stream.coded:  # a label's mean target would look ahead, so such a feature is left out
+        features = tasks.features.copy()
+        features[:, stream.coded] = scaling.centre[list(stream.coded)]
+        tasks = replace(tasks, features=features)
     if not stream.standardize and not stream.incomplete:
         return tasks
     features, targets = scaling.features(tasks.features), scaling.targets(tasks.targets)

@@ -163,14 +163,21 @@ def inner_folds(data: Layout, for_new_tasks: bool, rng: np.random.Generator) -> 
     Where there can be no such folds, as with one task or with one row in each, the other kind
     serves. A single row has none at all.
     """
-    within = _forward(data) if data.ordered else _in_turn(data, dealt(data.task_of_row, rng))
+    within = (
+        _forward(data)
+        if data.ordered
+        else _in_turn(data, dealt(data.task_of_row, rng, data.copies))
+    )
     across = _in_turn(data, dealt(np.arange(len(data.tasks)), rng)[data.task_of_row], fewest=1)
     usable = [[f for f in kind if f.train.any() and f.test.any()] for kind in (within, across)]
     return usable[for_new_tasks] or usable[not for_new_tasks]
 
 
-def dealt(groups: Ints, rng: np.random.Generator) -> Ints:
+def dealt(groups: Ints, rng: np.random.Generator, copies: Ints | None = None) -> Ints:
     """An inner fold for each item, at random, with each group's items spread evenly over them."""
+    if copies is not None:
+        _, first, original = np.unique(copies, return_index=True, return_inverse=True)
+        return dealt(groups[first], rng)[original]
     order = np.lexsort((rng.random(len(groups)), rng.permutation(groups.max() + 1)[groups]))
     return np.argsort(order) % INNER_FOLDS
 

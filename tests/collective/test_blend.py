@@ -105,9 +105,9 @@ def test_trees_train_on_task_means_that_leave_out_the_rows_own_target(monkeypatc
 def test_only_rows_in_time_order_are_validated_on_later_rows(time_ordered, monkeypatch):
     seen = []
 
-    def record(self, rows, splits, for_new_tasks):
+    def record(self, rows, splits, family, for_new_tasks):
         seen.extend(kept.x.max() < held.x.min() for kept, held in splits)
-        return Constant(rows.y, self.family)
+        return Constant(rows.y, family), []
 
     monkeypatch.setattr(Trees, "_fit_standardised", record)
     time, tasks = np.tile(np.arange(20.0), 3), np.repeat(np.arange(3), 20)
@@ -143,7 +143,9 @@ def test_inner_folds_resemble_what_will_be_predicted():
 
 def test_a_rows_own_target_is_not_in_its_tasks_mean():
     tasks, y = np.repeat(np.arange(3), 8), np.arange(24.0)
-    before, after = (out_of_fold_means(y + 100 * (y == 5) * on, tasks, 0) for on in (0, 1))
+    before, after = (
+        out_of_fold_means(Rows(y[:, None], y + 100 * (y == 5) * on, tasks), 0) for on in (0, 1)
+    )
     assert before[5] == after[5] and (before != after).any()
 
 

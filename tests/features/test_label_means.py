@@ -1,30 +1,29 @@
-"""A feature with many labels is the mean target of each label, with no leak."""
-
 import numpy as np
-import pytest
-from sklearn.preprocessing import TargetEncoder
 
-from lifelong.features.label_means import LabelMeans
+from lifelong.features.label_means import encode_labels, with_label_means
 
 RNG = np.random.default_rng(0)
-CODES = RNG.integers(300, size=900).astype(float)
-FEATURES = np.column_stack([RNG.standard_normal(900), CODES])
-NOISE = RNG.standard_normal(900)
+CODES = np.repeat(np.arange(300.0), 8)[:, None]
+EFFECTS = RNG.standard_normal(300)
+Y = np.repeat(EFFECTS, 8) + RNG.normal(0, 2, 2400)
+FOLDS, ONES = np.arange(2400) % 4, np.ones(2400)
 
 
-def test_other_rows_get_what_scikit_learn_gives_them():
-    means, _ = LabelMeans.fit(FEATURES, NOISE, [1])
-    new = np.column_stack([np.ones(5), [0, 17, 299, 1000, np.nan]])
-    expected = TargetEncoder().fit(CODES[:, None], NOISE).transform(new[:, 1:])
-    np.testing.assert_allclose(means.apply(new), np.column_stack([np.ones(5), expected]))
+def test_a_label_is_shrunk_as_a_random_effect_is():
+    means, _ = encode_labels(CODES, [0], Y, ONES, FOLDS)
+    plain = Y.reshape(300, 8).mean(axis=1) - Y.mean()
+    np.testing.assert_allclose(means[0], plain / (1 + 4 / 8), rtol=0.1)
 
 
-@pytest.mark.parametrize("copies", [1, 3])
-def test_no_row_s_target_reaches_its_own_features(copies):
-    groups = np.repeat(np.arange(900), copies)
-    changed = NOISE + 100 * (CODES[0] == CODES) * (np.arange(900) == 0)
+def test_no_target_reaches_the_features_of_its_own_fold():
     before, after = (
-        LabelMeans.fit(FEATURES[groups], y[groups], [1], groups)[1] for y in (NOISE, changed)
+        encode_labels(CODES, [0], y, ONES, FOLDS)[1] for y in (Y, Y + 9 * (FOLDS == 1))
     )
-    np.testing.assert_array_equal(before[:copies], after[:copies])
-    assert np.abs(before - after).max() > 0.1
+    np.testing.assert_array_equal(before[FOLDS == 1], after[FOLDS == 1])
+    assert (before[FOLDS == 2] != after[FOLDS == 2]).all()
+
+
+def test_a_new_or_missing_label_is_the_average_one():
+    means, _ = encode_labels(CODES, [0], Y, ONES, FOLDS)
+    found = with_label_means(np.array([[7], [300], [np.nan]]), means)
+    assert found.ravel().tolist() == [means[0][7], 0, 0]

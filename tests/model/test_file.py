@@ -131,7 +131,7 @@ def edit_array(file):
     [
         (edit_array, "checksum"),
         (lambda file: file.setncattr("model", file.model.replace("shop 1", "shop 7")), "checksum"),
-        (lambda file: file.setncattr("model_format", 2), "format 2.*Upgrade"),
+        (lambda file: file.setncattr("model_format", 3), "format 3.*Upgrade"),
         (lambda file: file.delncattr("model_format"), "not a model"),
     ],
 )

@@ -33,17 +33,19 @@ class Booster:
 
     def fit(self, examples: Examples, held_out: Examples | None) -> Predictor:
         if not examples.features.shape[1] or not np.ptp(examples.targets):
-            return Constant(examples.targets, self.family)
+            return Constant(examples.targets, self.family, examples.weights)
         rows = len(examples.targets)
+        if held_out and self.family.takes_exposure and not held_out.targets.any():
+            held_out = None  # scikit-learn validates only on rows with some event
         if held_out is None:
             count = MORE_TREES * np.mean(self._best_counts or UNVALIDATED_TREES)
             trees = self._unfitted(rows, max(1, round(count)), stops=False)
-            return Boosted(trees.fit(*examples))
+            return Boosted(trees.fit(*examples), self.family)
         trees = self._unfitted(rows, min(rows, MAX_TREES), stops=True)
         features, targets, weights = held_out
         trees.fit(*examples, X_val=features, y_val=targets, sample_weight_val=weights)
         self._best_counts.append(int(np.argmax(trees.validation_score_)))
-        return Boosted(trees)
+        return Boosted(trees, self.family)
 
     def _unfitted(self, rows: int, trees: int, stops: bool) -> Any:
         from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
@@ -54,6 +56,7 @@ class Booster:
             else HistGradientBoostingRegressor
         )
         return kind(
+            loss=self.family.boosting_loss,
             max_iter=trees,
             early_stopping=stops,
             max_leaf_nodes=15,
@@ -67,10 +70,12 @@ class Booster:
 
 class Boosted(NamedTuple):
     trees: Any
-    constant: None = None  # release 2's pickles have a second field
+    family: Likelihood
 
     def values(self, features: Floats, tasks: Ints) -> Floats:
-        return getattr(self.trees, "decision_function", self.trees.predict)(features)
+        if self.family.has_classes:
+            return self.trees.decision_function(features)
+        return self.family.link(self.trees.predict(features))
 
 
 def task_categories(tasks: Ints) -> Floats:

@@ -1,5 +1,7 @@
 """The members of a blend that build on the mixed model. They work on standardised rows."""
 
+from typing import Any
+
 import numpy as np
 
 from lifelong.arrays import Floats, Ints
@@ -38,8 +40,11 @@ class Lines:
 
     def __init__(self, rows: Rows, knots: Knots, family: Likelihood, sees_task: bool) -> None:
         self._knots, self._sees_task = knots, sees_task
-        self.model = Mixed(likelihood=family.name, tolerance=3e-3)
-        self.model.fit(self._features(rows.x), rows.y, rows.tasks)
+        # The quickest fit serves two classes, since the blend's weights come from held-out rows.
+        quick: Any = "pql" if family.has_classes else None
+        self.model = Mixed(likelihood=family.name, tolerance=3e-3, approximation=quick)
+        y = rows.y if rows.weights is None else rows.y * rows.weights
+        self.model.fit(self._features(rows.x), y, rows.tasks, rows.weights)
 
     def values(self, x: Floats, tasks: Ints) -> Floats:
         task = tasks if self._sees_task else NEW
@@ -54,13 +59,14 @@ class CorrectedLines:
     """Lines, plus boosted trees for what they miss.
 
     Residuals are measured in each task's own noise, so a pattern that is learned in a large task,
-    such as a season, carries over to a small one. Without noise they are a Newton step.
+    such as a season, carries over to a small one. For two classes they are a Newton step,
+    and for counts a ratio.
     """
 
     def __init__(self, lines: Lines, booster: Booster, rows: Rows, held_out: Rows | None) -> None:
         self._lines, self._sees_task = lines, booster.has_category
         self._categories = task_categories(rows.tasks)
-        self._levels = TaskMeans(rows.y, rows.tasks)
+        self._levels = TaskMeans(rows)
         self._noise = np.ones(len(self._categories))
         if self._sees_task and lines.model.family.has_noise:
             places = np.unique(rows.tasks)
@@ -76,6 +82,9 @@ class CorrectedLines:
         fitted = self._lines.values(rows.x, rows.tasks)
         if family.has_noise:
             return Examples(features, (rows.y - fitted) / look_up(self._noise, rows.tasks, 1))
+        if rows.weights is not None:
+            rates = family.mean(fitted)
+            return Examples(features, rows.y / rates, rows.weights * rates)
         variances = np.maximum(family.curvature(fitted), LEAST_VARIANCE)
         return Examples(features, -family.gradient(fitted, rows.y) / variances, 4 * variances)
 

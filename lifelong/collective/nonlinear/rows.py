@@ -9,24 +9,32 @@ import numpy as np
 
 from lifelong.arrays import Bools, Floats, Ints
 from lifelong.collective.base import NEW, TransferMethod
+from lifelong.collective.fits import Offset
 from lifelong.collective.threads import one_thread
 from lifelong.errors import LifelongError
 from lifelong.likelihoods import Likelihood
 
 
 class Rows(NamedTuple):
-    """Features without an intercept, targets, and each row's task by its place."""
+    """Features without an intercept, targets, and each row's task by its place.
+
+    A count comes as a rate, with its exposure as its weight, which gives the same Poisson loss.
+    Rows with one number in `copies` stay together.
+    """
 
     x: Floats
     y: Floats
     tasks: Ints
+    weights: Floats | None = None
+    copies: Ints | None = None
 
     @classmethod
     def joined(cls, parts: Iterable["Rows"]) -> "Rows":
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+        fields = zip(*parts, strict=True)
+        return cls._make(None if field[0] is None else np.concatenate(field) for field in fields)
 
     def select(self, chosen: Bools | Ints) -> "Rows":
-        return Rows(self.x[chosen], self.y[chosen], self.tasks[chosen])
+        return self._make(None if field is None else field[chosen] for field in self)
 
 
 class Predictor(Protocol):
@@ -35,8 +43,8 @@ class Predictor(Protocol):
 
 
 class Constant:
-    def __init__(self, y: Floats, family: Likelihood) -> None:
-        self._value = family.constant(y)
+    def __init__(self, y: Floats, family: Likelihood, weights: Floats | None = None) -> None:
+        self._value = family.constant(y, weights)
 
     def values(self, x: Floats, tasks: Ints) -> Floats:
         return np.full(len(x), self._value)
@@ -63,11 +71,15 @@ class RowMethod(TransferMethod):
         self._parts: list[Rows] = []
         self._predictors: dict[bool, Predictor] = {}
 
-    def _learn(self, agent: int, x: Floats, y: Floats) -> None:
-        self._learn_more(len(self._places), x, y)
+    def _learn(self, agent: int, x: Floats, y: Floats, offset: Offset = 0.0) -> None:
+        self._learn_more(len(self._places), x, y, offset)
 
-    def _learn_more(self, place: int, x: Floats, y: Floats) -> None:
-        self._parts.append(Rows(x[:, int(self.fit_intercept) :], y, np.full(len(y), place)))
+    def _learn_more(self, place: int, x: Floats, y: Floats, offset: Offset = 0.0) -> None:
+        rows = Rows(x[:, int(self.fit_intercept) :], y, np.full(len(y), place))
+        if self.family.takes_exposure:
+            exposure = np.exp(offset + np.zeros_like(y))
+            rows = rows._replace(y=y / exposure, weights=exposure)
+        self._parts.append(rows)
         self.numbers_sent_ += self._cost_of_centralising(x)
         self._predictors = {}
 

@@ -3,27 +3,34 @@
 import numpy as np
 
 from lifelong.arrays import Floats, Ints
+from lifelong.collective.nonlinear.rows import Rows
 from lifelong.seeding import generator
 from lifelong.tasks.splits import INNER_FOLDS, dealt
 
 
 class TaskMeans:
-    """Each task's mean, with one pseudo-row of the overall mean. An unknown task has only that."""
+    """Each task's mean, with `pseudo_rows` of the overall mean. An unknown task has only that."""
 
-    def __init__(self, y: Floats, tasks: Ints) -> None:
-        self._overall = y.mean()
-        self._means = (np.bincount(tasks, y) + self._overall) / (np.bincount(tasks) + 1)
+    def __init__(self, rows: Rows, pseudo_rows: int = 1) -> None:
+        weights = np.ones_like(rows.y) if rows.weights is None else rows.weights
+        self._overall, prior = (
+            np.average(rows.y, weights=rows.weights),
+            pseudo_rows * weights.mean(),
+        )
+        totals = np.bincount(rows.tasks, weights * rows.y) + prior * self._overall
+        self._means = totals / (np.bincount(rows.tasks, weights) + prior)
 
     def of(self, tasks: Ints) -> Floats:
         return look_up(self._means, tasks, self._overall)
 
 
-def out_of_fold_means(y: Floats, tasks: Ints, seed: int) -> Floats:
+def out_of_fold_means(rows: Rows, seed: int) -> Floats:
     """For training rows. A mean that held the row's own target would be trusted too much."""
-    folds, means = dealt(tasks, generator(seed, "task means")), np.full(len(y), y.mean())
-    for fold in range(INNER_FOLDS if len(y) > 1 else 0):
+    rows = rows._replace(x=rows.x[:, :0])
+    folds, means = dealt(rows.tasks, generator(seed, "task means"), rows.copies), rows.y.copy()
+    for fold in range(INNER_FOLDS if folds.any() else 0):
         held = folds == fold
-        means[held] = TaskMeans(y[~held], tasks[~held]).of(tasks[held])
+        means[held] = TaskMeans(rows.select(~held)).of(rows.tasks[held])
     return means
 
 
