@@ -63,10 +63,11 @@ def render_page(
         "drawing": lambda part: isinstance(part, Drawing),
         "picture": lambda part: isinstance(part, Figure),
     }
+    embedded = {stem: _embedded(paths) for stem, paths in figures.items()}
     render = partial(
         environment.get_template("page.html").render,
         chapters=chapters,
-        figures={stem: _embedded(paths) for stem, paths in figures.items()},
+        figures=embedded,
         most_saved_cells=MOST_SAVED_CELLS,
         data=data_table(results, sources),
         date=date_of(results),
@@ -80,6 +81,10 @@ def render_page(
     page = render(folded={}, copies=True)
     wanted = min(sum(map(long_tables.size, long)), 0.7 * MOST_BYTES)
     if not (copies := len(page.encode()) + wanted <= MOST_BYTES):
+        excess = len(render(folded={}, copies=False).encode()) + wanted - MOST_BYTES
+        for figure in reversed(embedded.values()):  # Then the last pictures go too.
+            if excess > 0:
+                excess -= len(figure["files"].pop("png"))
         page = render(folded={}, copies=False)
     if not long:
         return as_typed(page)

@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from PIL import Image, PngImagePlugin
 
 from lifelong.report import page
 from lifelong.report.chapters import Chapter
+from lifelong.report.outputs import Figure
 from lifelong.report.sections import Section
 from lifelong.report.tables import Column, Table
 from tests.report.browser import title_in_chromium
@@ -41,6 +43,20 @@ def test_past_the_limit_columns_go_and_then_rows_and_the_page_says_so(
     assert ("shop &lt;499&gt;" in source) and (f"shop &lt;{rows // 2}&gt;" in source) == (
         rows < 999
     )
+
+
+def test_past_the_limit_the_last_figures_go_and_the_page_names_their_files(monkeypatch, tmp_path):
+    text = PngImagePlugin.PngInfo()
+    text.add_text("Parts", "[]")
+    text.add_text("Description", "Noise.")
+    noise = np.random.default_rng(0).integers(256, size=(200, 200), dtype=np.uint8)
+    Image.fromarray(noise).save(tmp_path / "noise.png", pnginfo=text, dpi=(100, 100))
+    figures = {f"figures/f{k}": [tmp_path / "noise.png"] for k in range(6)}
+    parts = [Figure("scenario", stem, "", "Noise.") for stem in figures]
+    monkeypatch.setattr(page, "MOST_BYTES", 200_000)
+    source = page.render_page([Chapter("Scenario", Section(parts=parts))], figures, {})
+    assert len(source.encode()) < 200_000 and "figures/f5.*" in source
+    assert source.count("<img") == 3 and source.count("leaves out a figure") == 3
 
 
 @pytest.mark.browser

@@ -73,3 +73,13 @@ def test_absent_experts_are_averaged_where_present_and_no_winner_is_named(tmp_pa
         {"model": 0.4, "words": 0.55}
     )
     assert not found.answer
+
+
+def test_tasks_that_drift_together_do_not_count_as_independent(tmp_path):
+    """One representation leads for 110 tasks and the other for 91. As 201 independent tasks, with
+    differences of 0.1 and -0.06, the first would be ahead by almost five standard errors."""
+    loss = np.column_stack([np.ones(201), np.repeat([1.1, 0.94], [110, 91])])
+    names = [[str(task) for task in range(201)]]
+    found = section(tmp_path, loss[None], task_name=("seed task", names))
+    assert found.answer[0].endswith("may be chance.")
+    assert frame(found.parts[0])["mean_loss"]["words"] == pytest.approx(loss[:, 1].mean())

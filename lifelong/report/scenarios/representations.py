@@ -23,6 +23,7 @@ ERRORS = Column(
 )
 
 VARIABLES = ("loss", "error_rate")
+STRETCHES = 20
 
 Measures = dict[str, Floats]
 """Those of the variables that a scenario has, as (entry, unit). A unit is a task or a seed."""
@@ -39,6 +40,9 @@ def representation_section(scenario: Result) -> Section:
     names = list(scenario["representation"][seen])
     measures = {variable: values[seen] for variable, values in measures.items()}
     units = "tasks, each averaged over the seeds" if by_task else "seeds"
+    if by_task and _keeps_one_order(scenario) and measures["loss"].shape[1] > STRETCHES:
+        measures = {variable: _in_stretches(values) for variable, values in measures.items()}
+        units = f"{STRETCHES} stretches of consecutive {units}"
     table = _table(
         Column("representation", "Representation"),
         [Named(name, name) for name in names],
@@ -85,8 +89,9 @@ def _by_seed(scenario: Result, read: Reader) -> Measures:
 
 
 def _by_task(scenario: Result, read: Reader) -> Measures:
-    """Each task's mean over the seeds, wherever a seed put it in the stream."""
-    orders = [np.argsort(names, kind="stable") for names in scenario["task_name"]]
+    """Each task's mean over the seeds, in the order in which the first seed met the tasks."""
+    by_name = np.argsort(scenario["task_name"], axis=1, kind="stable")
+    orders = by_name[:, np.argsort(by_name[0])]
     return {
         variable: np.transpose(
             sum(read(variable, seed)[order] for seed, order in enumerate(orders)) / len(orders)
@@ -94,6 +99,17 @@ def _by_task(scenario: Result, read: Reader) -> Measures:
         for variable in VARIABLES
         if variable in scenario
     }
+
+
+def _keeps_one_order(scenario: Result) -> bool:
+    return bool((scenario["task_name"] == scenario["task_name"][0]).all())
+
+
+def _in_stretches(values: Floats) -> Floats:
+    """Neighbours in a stream that drifts are alike, so they count together, as batch means do."""
+    means = np.column_stack([part.mean(axis=1) for part in np.array_split(values, STRETCHES, 1)])
+    # Stretches may differ in length by one task, which must not move the mean.
+    return means + (values.mean(axis=1) - means.mean(axis=1))[:, None]
 
 
 def _table(
