@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator
 import lifelong.collective
 from lifelong.collective.base import TransferMethod
 from lifelong.errors import LifelongError, listed
-from lifelong.evaluation.recipe import SUPPLIED
+from lifelong.evaluation.recipe import SUPPLIED, supplied_to
 from lifelong.parameters import ParameterError, by_module, declared
 from lifelong.plug_ins import import_plug_in
 
@@ -97,16 +97,17 @@ def _is_method(factory: Any) -> TypeGuard[type]:
 
 
 def _check_parameters(factory: type, parameters: Mapping[str, Any]) -> None:
-    for name in parameters.keys() & set(SUPPLIED):
+    not_given = supplied_to(factory)
+    for name in parameters.keys() & set(not_given):
         raise ParameterError(
             "method", f"{name!r} comes from the estimator or its data; leave it out"
         )
-    supplied = [name for name in declared(factory) if name in SUPPLIED]
+    supplied = [name for name in declared(factory) if name in not_given]
     given = dict.fromkeys([*parameters, *supplied, *getattr(factory, "grid", {})])
     try:
         inspect.signature(factory).bind(**given)
     except TypeError as error:
-        names = listed(name for name in declared(factory) if name not in SUPPLIED) or "none"
+        names = listed(name for name in declared(factory) if name not in not_given) or "none"
         raise ParameterError("method", f"{error}; {factory.__name__} takes {names}") from None
 
 

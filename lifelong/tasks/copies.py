@@ -5,6 +5,7 @@ import numpy as np
 from lifelong.arrays import Floats, Ints
 
 LEAST_ODDS_RATIO = 50
+LEAST_EVIDENCE = 10  # about five copies, since one or two may be chance and can do little harm
 MOST_PAIRS = 1 / 3  # if more of the pairs of rows in a task are equal, it has few possible rows
 
 
@@ -31,7 +32,7 @@ def find_copies(
     weights = 1 / np.maximum(pairs, 1)
     agreeing = weights @ (both * neither)
     disagreeing = weights @ ((with_features - both) * (with_target - both))
-    are_copies = agreeing > LEAST_ODDS_RATIO * disagreeing
+    are_copies = agreeing > max(LEAST_ODDS_RATIO * disagreeing, LEAST_EVIDENCE)
     return same_row if are_copies and both.sum() <= MOST_PAIRS * pairs.sum() else None
 
 
