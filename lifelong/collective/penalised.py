@@ -33,7 +33,8 @@ class PenalisedMethod(OfflineMethod):
         steepest = share * float(self.family.curvature(np.zeros(1))[0])
         spectra = [np.linalg.svd(batch.x, full_matrices=False)[1:] for batch in batches]
 
-        weights, tied, duals = np.zeros((3, n_tasks, self._width))
+        weights, duals = np.zeros((2, n_tasks, self._width))
+        tied: Floats = weights.copy()
         gradients = share * self._gradients(batches, weights)
         first_pull, rho = np.linalg.norm(gradients) or 1, self.penalty
         self.notes_ = []

@@ -15,24 +15,25 @@ CLEARLY_LESS = 0.9
 
 
 def naive_forecasts(
-    data: TaskData, folds: Iterable[Fold], cycles: Sequence[float], exposure: Floats | None = None
+    data: TaskData, folds: Iterable[Fold], cycles: Sequence[float]
 ) -> dict[str, Floats]:
     """A forecast for each test row from its fold's training rows alone, and NaN for other rows.
 
     There is a `last_season` if any fold shows a season. `cycles` are the lengths that the
-    calendar offers, if the times are dates. A count is carried forward as a rate of `exposure`.
+    calendar offers, if the times are dates. A count is carried forward as a rate of its exposure.
     """
-    tasks, times = data.task_of_row, data.place_in_task if data.times is None else data.times
-    exposure = np.ones(len(tasks)) if exposure is None else exposure
-    rates, has_season = data.tasks.targets / exposure, False
+    tasks = data.task_of_row
+    times = data.place_in_task.astype(float) if data.times is None else data.times
+    rates, has_season = data.tasks.targets / data.weights, False
     last, seasonal = np.full((2, len(tasks)), np.nan)
     for train, test, *_ in folds:
-        history = History(tasks[train], times[train], rates[train])
+        known = data.tame(train)
+        history = History(tasks[known], times[known], rates[known])
         last[test] = seasonal[test] = history.last_value(tasks[test])
         if season := history.season(cycles):
             seasonal[test], has_season = history.last_season(tasks[test], times[test], season), True
     found = {"last_value": last, "last_season": seasonal} if has_season else {"last_value": last}
-    return {name: values * exposure for name, values in found.items()}
+    return {name: values * data.weights for name, values in found.items()}
 
 
 class History:

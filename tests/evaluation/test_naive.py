@@ -70,5 +70,5 @@ def test_rows_of_one_time_are_averaged_and_a_new_task_gets_the_others_mean():
 
 def test_a_count_is_carried_forward_as_a_rate():
     data = series(np.arange(2.0), np.array([[6.0, 0]]))
-    found = naive_forecasts(data, TimeSplit().folds(data), [], exposure=np.array([2.0, 5]))
+    found = naive_forecasts(replace(data, exposure=np.array([2.0, 5])), TimeSplit().folds(data), [])
     assert found["last_value"][1] == 15

@@ -74,16 +74,17 @@ class Counting(Old):
     likelihoods = ("poisson",)
 """
 COUNTS = {"likelihood": "poisson"}
+OLD, COUNTING = ({"own": {"kind": f"own.py:{name}"}} for name in ("Old", "Counting"))
 
 
 @pytest.mark.parametrize(
     ("keys", "study", "message"),
     [
         (COUNTS, {"methods": ["ella"]}, "methods.ella.likelihood: is poisson, and ELLA takes only"),
-        (COUNTS, {"methods": ["own.py:Old"]}, "Old takes only normal"),
+        (COUNTS, {"methods": OLD}, "Old takes only normal"),
         (COUNTS, {"metric": "auc"}, "Choose poisson_deviance"),
-        (COUNTS | {"exposure_column": "x"}, {"methods": ["own.py:Counting"]}, "needs `exposure`"),
-        ({"agent_column": "x"}, {"methods": ["own.py:Old"]}, "needs `agent`"),
+        (COUNTS | {"exposure_column": "x"}, {"methods": COUNTING}, "needs `exposure`"),
+        ({"agent_column": "x"}, {"methods": OLD}, "needs `agent`"),
         ({"agent_column": "x"}, {"methods": {"colla": {"graph": [["a"]]}}}, "name two agents"),
         ({}, {"methods": {"stl": COUNTS}}, "stl.likelihood: comes from the dataset"),
     ],

@@ -101,7 +101,7 @@ def _held_out(outcome: Outcome, data: TaskData, stream: Stream) -> Variables:
 
 
 def _naive(outcome: Outcome, data: TaskData, stream: Stream, split: StudySplit) -> Variables:
-    forecasts = naive_forecasts(data, split.folds(data), _cycles(stream), stream.exposure)
+    forecasts = naive_forecasts(data, split.folds(data), _cycles(stream))
     held_out = np.array([values[outcome.rows] for values in forecasts.values()])
     if outcome.metric == "poisson_deviance":
         held_out[held_out == 0] = LEAST_COUNT

@@ -38,7 +38,7 @@ def tasks_table(study: Result, coefficients: Coefficients | None = None) -> Tabl
     order = np.argsort(np.append(keys, [np.median(keys)] * len(unscored)), kind="stable")
     names, blanks = (
         np.array([*scores.tasks, *unscored], object)[order].tolist(),
-        [None] * len(unscored),
+        np.full(len(unscored), None),
     )
     columns: dict[Column, list[Cell]] = {
         Column("task", study.attributes.get("task_column", "Task")): list(names),
