@@ -10,9 +10,9 @@ from lifelong.atomic import write_text
 from lifelong.commands.reading_flags import add_reading_flags, naming_flags, reading_settings
 from lifelong.config.reading import PACKAGED_CONFIG
 from lifelong.errors import LifelongError
-from lifelong.tables.file import TableFile
+from lifelong.tables.file import ROLES, TableFile
 
-FOR_GROUPS = ("task_column", "target", "time_column", "text_column", "bad_rows")
+FOR_GROUPS = (*ROLES, "likelihood", "bad_rows")
 FOR_FORECASTS = ("target", "time_column", "series_column", "cutoff_column")
 
 
@@ -25,6 +25,13 @@ def add_to(commands: Any) -> None:
     init.add_argument("--target", help="the column to predict, or the observations")
     init.add_argument("--time-column", help="the column of dates or numbers that orders the rows")
     init.add_argument("--text-column", help="a column of sentences to learn from")
+    init.add_argument("--agent-column", help="the column that says which agent owns each task")
+    init.add_argument("--exposure-column", help="for counts, what their mean is proportional to")
+    init.add_argument(
+        "--likelihood",
+        choices=["normal", "bernoulli", "poisson", "lognormal"],
+        help="for plain numbers, two classes, counts, or positive and skewed amounts",
+    )
     init.add_argument(
         "--bad-rows",
         choices=["fill", "drop"],

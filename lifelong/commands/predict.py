@@ -63,10 +63,9 @@ def _check(options: argparse.Namespace) -> None:
 
 
 def _results(model: "TableModel", rows: "EncodedRows", level: float) -> dict[str, Any]:
-    values = model.predict(rows)
-    if model.columns.classes:
+    values, known = model.predict(rows), {"known_task": rows.known_task}
+    if classes := model.columns.classes:
         results = {"prediction": model.labels(values), "probability": values}
-    else:
-        low, high = model.interval(rows, values, level).T
-        results = {"prediction": values, "low": low, "high": high}
-    return results | {"known_task": rows.known_task}
+        return results | known | {"probability_of": classes[1]}
+    low, high = model.interval(rows, level).T
+    return {"prediction": values, "low": low, "high": high} | known

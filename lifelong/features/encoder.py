@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass, field
 import numpy as np
 import pandas as pd
 
-from lifelong.arrays import Floats
+from lifelong.arrays import Floats, Ints
 from lifelong.errors import LifelongError
 from lifelong.features.encoding import Encoding
-from lifelong.tables.limits import MAX_LABELS, MAX_TABLE_FEATURES, MAX_TABLE_VALUES
+from lifelong.tables.limits import MAX_TABLE_FEATURES, MAX_TABLE_VALUES
 from lifelong.tables.spelling import Spelling
 
 BLOCK_ROWS = 8192  # are encoded at once, so that they stay in the processor's cache
@@ -38,15 +38,7 @@ class Encoder:
 
     @classmethod
     def fit(cls, frame: pd.DataFrame) -> "Encoder":
-        encoder = cls([Encoding.fit(column) for _, column in frame.items()], in_utc=False)
-        for encoding in encoder.encodings:
-            if len(labels := encoding.labels) > MAX_LABELS:
-                raise LifelongError(
-                    f"The column {encoding.name!r} has {len(labels):,} different labels, such as "
-                    f"{labels[0][:60]!r}; a feature may have {MAX_LABELS}. Leave it out of "
-                    "`features` and `categorical`. Sentences can be the `text_column`."
-                )
-        return encoder
+        return cls([Encoding.fit(column) for _, column in frame.items()], in_utc=False)
 
     @classmethod
     def of_numbers(cls, names: Sequence[str]) -> "Encoder":
@@ -80,12 +72,15 @@ class Encoder:
     @property
     def label_groups(self) -> list[list[int]]:
         """For each column of labels, the places of its indicators among the features."""
-        groups, start = [], 0
-        for encoding in self.encodings:
-            if encoding.labels:
-                groups.append(list(range(start, start + len(encoding.labels))))
-            start += len(encoding.feature_names)
-        return groups
+        return [self._places(e).tolist() for e in self.encodings if e.labels and not e.is_coded]
+
+    @property
+    def coded(self) -> list[int]:
+        """The places of the features that hold the code of one of many labels."""
+        return [int(self._places(encoding)[0]) for encoding in self.encodings if encoding.is_coded]
+
+    def _places(self, encoding: Encoding) -> Ints:
+        return self.feature_columns.index(encoding.name) + np.arange(len(encoding.labels))
 
     def transform(self, frame: pd.DataFrame) -> Floats:
         """The features of each row. The frame's columns are of the kinds that they were."""

@@ -10,6 +10,7 @@ from lifelong.arrays import Floats
 from lifelong.features.periods import find_period
 from lifelong.features.seasons import count_waves, date_feature_names, date_features
 from lifelong.tables.kinds import Kind, as_dates, kind_of, labels_of, values_of
+from lifelong.tables.limits import MAX_LABELS
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Encoding:
     name: str
     kind: Kind
     flagged: bool = False  # whether a further feature says that the cell is missing
-    labels: list[str] = field(default_factory=list)  # each has an indicator
+    labels: list[str] = field(default_factory=list)
     origin: float = 0.0  # of a date's trend
     waves: dict[str, int] = field(default_factory=dict)  # of each of a date's cycles
     span: Sequence[float] = ()  # the least and the greatest number or date
@@ -48,8 +49,15 @@ class Encoding:
         )
 
     @property
+    def is_coded(self) -> bool:
+        """Whether the labels are so many that their code is the feature, for `LabelMeans`."""
+        return len(self.labels) > MAX_LABELS
+
+    @property
     def feature_names(self) -> list[str]:
         match self.kind:
+            case "label" if self.is_coded:
+                names = [f"{self.name} (mean target)"]
             case "label":
                 names = [f"{self.name}={label}" for label in self.labels]
             case "date":
@@ -69,7 +77,9 @@ class Encoding:
 
     def features(self, values: Floats) -> Iterator[Floats]:
         """One feature after another."""
-        if self.kind == "label":
+        if self.is_coded:
+            yield np.where(values >= 0, values, np.nan)
+        elif self.kind == "label":
             absent = np.where(values >= 0, 0, np.nan)
             yield from (absent + (values == place) for place in range(len(self.labels)))
         elif self.kind == "date":

@@ -32,9 +32,14 @@ def fit_encoder(sheet: Sheet, features: pd.DataFrame, fill: bool) -> Encoder:
     encoder = replace(Encoder.fit(features), fill=fill, spelling=spelling, typed=sheet.typed)
     check_size(len(features), len(encoder.feature_names))
     for kind, description in DESCRIPTIONS.items():
-        if names := [encoding.name for encoding in encoder.encodings if encoding.kind == kind]:
+        if names := [e.name for e in encoder.encodings if e.kind == kind and not e.is_coded]:
             sheet.notes.append(f"Features that are {description}: {quoted(names)}.")
     for encoding in encoder.encodings:
+        if encoding.is_coded:
+            sheet.notes.append(
+                f"The column {encoding.name!r} has {len(encoding.labels):,} labels, so its feature "
+                "is each label's mean target in other training rows. A scenario does not use it."
+            )
         if encoding.kind == "date" and (dates := features[encoding.name]).count():
             seasons = "".join(f" and a {cycle} season" for cycle in encoding.waves)
             sheet.notes.append(

@@ -16,8 +16,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_clas
 from sklearn.utils.validation import check_is_fitted, check_random_state
 
 from lifelong.arrays import Floats
+from lifelong.collective.base import TransferMethod
 from lifelong.errors import LifelongError
 from lifelong.evaluation.recipe import Recipe
+from lifelong.likelihoods import Likelihood, check_taken, named
 from lifelong.model.file import load_model, save_model
 from lifelong.model.fitted import FittedMethod
 from lifelong.model.frames import (
@@ -72,7 +74,8 @@ class _TransferEstimator(BaseEstimator):
             return self.fit(X, y)
         with self._new_rows(X) as sheet:
             column = target_column(y, len(sheet))
-            self.model_.add_rows(sheet, numeric_targets(column, self.model_.columns.classes))
+            classes, family = self.model_.columns.classes, self.model_.fitted.data.family
+            self.model_.add_rows(sheet, numeric_targets(column, classes, family))
         return self
 
     def coefficients(self) -> pd.DataFrame:
@@ -94,7 +97,11 @@ class _TransferEstimator(BaseEstimator):
     def feature_names_in_(self) -> Any:
         """The columns that `predict` needs."""
         columns = self._model.columns
-        names = [columns.task, *columns.encoder.columns, *filter(None, [columns.text])]
+        names = [
+            columns.task,
+            *columns.encoder.columns,
+            *filter(None, [columns.text, columns.exposure]),
+        ]
         return np.array(names, dtype=object)
 
     @property
@@ -123,17 +130,19 @@ class _TransferEstimator(BaseEstimator):
         sheet = as_sheet(X)
         column = target_column(y, len(sheet))
         classes = classes or (class_labels(column) if is_classifier(self) else [])
-        targets = numeric_targets(column, classes)
-        options = self.get_params(deep=False)
+        family = self._family()
+        check_taken(factory, family.name)
+        targets = numeric_targets(column, classes, family)
+        options = self.get_params(deep=False) | {"likelihood": family.name}
         del options["method"], options["random_state"]
         columns, task_names, data = read_training_rows(sheet, targets, classes, **options)
         columns = columns if has_names(X) else replace(columns, width=len(sheet.names))
         self.model_ = TableModel(kind, columns, task_names, FittedMethod.fit(data, recipe))
         self.notes_ = [*sheet.notes, *self.model_.fitted.recipe.notes]
-        for note in sheet.notes:
-            if "is left out" in note:
-                warnings.warn(note, stacklevel=3)
         return self
+
+    def _family(self) -> Likelihood:
+        return named("bernoulli")
 
     def _encode(self, X: Any) -> EncodedRows:
         with self._new_rows(X) as sheet:
@@ -166,18 +175,68 @@ class TransferRegressor(RegressorMixin, _TransferEstimator):
     array([90., 80.])
     """
 
+    # The pickles of release 2 lack these three.
+    likelihood: str | None = None
+    exposure_column: str | int | None = None
+    keep_wild_targets: bool = False
+
+    def __init__(
+        self,
+        task_column: str | int,
+        method: Any = "blend",
+        *,
+        features: Sequence[str] | None = None,
+        categorical: Sequence[str] = (),
+        time_column: str | None = None,
+        text_column: str | None = None,
+        representation: str | Mapping[str, Any] = "hashed_text",
+        bad_rows: Literal["error", "fill"] = "error",
+        random_state: int | np.random.RandomState | None = 0,
+        likelihood: str | None = None,
+        exposure_column: str | int | None = None,
+        keep_wild_targets: bool = False,
+    ) -> None:
+        super().__init__(
+            task_column,
+            method,
+            features=features,
+            categorical=categorical,
+            time_column=time_column,
+            text_column=text_column,
+            representation=representation,
+            bad_rows=bad_rows,
+            random_state=random_state,
+        )
+        self.likelihood = likelihood
+        self.exposure_column = exposure_column
+        self.keep_wild_targets = keep_wild_targets
+
     def predict(self, X: Any) -> Floats:
-        """Columns are found by name. A task never seen gets the population's prediction."""
+        """The target's mean. A task never seen gets the population's prediction."""
         return self._model.predict(self._encode(X))
 
     def predict_interval(self, X: Any, level: float = 0.9) -> Floats:
         """For each row, the low and high ends of an interval that holds `level` of the targets."""
-        rows = self._encode(X)
-        return self._model.interval(rows, self._model.predict(rows), level)
+        return self._model.interval(self._encode(X), level)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.positive_only = self.likelihood in ("poisson", "lognormal")
+        return tags
+
+    def _family(self) -> Likelihood:
+        """A method that is given as an instance may bring its own likelihood."""
+        own = self.method.likelihood if isinstance(self.method, TransferMethod) else None
+        family = named(self.likelihood or own)
+        if family.has_classes:
+            raise ParameterError("likelihood", "is for two classes. Use TransferClassifier")
+        if own not in (None, family.name):
+            raise ParameterError("likelihood", f"is {family.name}, but the method's is {own}")
+        return family
 
 
 class TransferClassifier(ClassifierMixin, _TransferEstimator):
-    """Predicts one of two classes. The arguments are those of `TransferRegressor`."""
+    """Predicts one of two classes. Its arguments are `TransferRegressor`'s up to the seed."""
 
     @property
     def classes_(self) -> Any:
@@ -225,6 +284,9 @@ def load(
         random_state=recipe.seed,
         **columns.settings(),
     )
+    if not columns.classes:
+        data = model.fitted.data
+        estimator.set_params(likelihood=data.likelihood, keep_wild_targets=data.keep_wild_targets)
     estimator.model_, estimator.notes_ = model, notes
     return estimator
 

@@ -1,6 +1,8 @@
 """What an estimator is given in Python, checked and put in the form that a model reads."""
 
+import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,9 +15,11 @@ from lifelong.arrays import Floats
 from lifelong.errors import LifelongError, listed
 from lifelong.evaluation.data import TaskData
 from lifelong.features.sheets import fit_encoder
+from lifelong.likelihoods import Likelihood
 from lifelong.model.table_model import Columns
 from lifelong.parameters import ParameterError
 from lifelong.tables.feature_columns import read_features
+from lifelong.tables.file import check_exposure
 from lifelong.tables.sheet import Sheet
 from lifelong.tables.task_labels import match_tasks
 from lifelong.tables.times import read_time
@@ -43,7 +47,8 @@ def as_sheet(X: Any) -> Sheet:
         raise LifelongError(f"{problem} ({error})") from None
     if not len(frame):
         raise LifelongError("X has no rows.")
-    return Sheet.of(frame)
+    is_all_text = isinstance(X, np.ndarray) and X.dtype.kind == "U"  # so it is cells with no type
+    return replace(Sheet.of(frame), typed=not is_all_text)
 
 
 def read_training_rows(
@@ -58,6 +63,9 @@ def read_training_rows(
     text_column: str | None,
     representation: str | Mapping[str, Any],
     bad_rows: str,
+    likelihood: str,
+    exposure_column: str | int | None = None,
+    keep_wild_targets: bool = False,
 ) -> tuple[Columns, list[str], TaskData]:
     """The columns that an estimator's arguments name, the tasks' names, and the encoded rows."""
     if bad_rows not in ("error", "fill"):
@@ -65,29 +73,42 @@ def read_training_rows(
     task = sheet.find(str(task_column), "task_column")
     time = None if time_column is None else sheet.find(str(time_column), "time_column")
     text = None if text_column is None else sheet.find(str(text_column), "text_column")
+    check_exposure(exposure_column, likelihood)
+    exposure = (
+        None if exposure_column is None else sheet.find(str(exposure_column), "exposure_column")
+    )
     chosen = None if features is None else _names(features)
     times = read_time(sheet, time) if time else None
-    frame = read_features(sheet, chosen, _names(categorical), [task, text], times)
+    frame = read_features(sheet, chosen, _names(categorical), [task, text, exposure], times)
     if frame.columns.empty and text is None:
         problem = f"X has no feature column beside the task column {task!r}"
         raise LifelongError(" ".join([f"{problem} (n_features={len(sheet.names)}).", *sheet.notes]))
+    cautions = list(sheet.notes)
     columns = Columns(
         task=task,
         encoder=fit_encoder(sheet, frame, fill=bad_rows == "fill"),
         classes=classes,
         time=time,
         text=text,
+        exposure=exposure,
         text_encoder=None if text is None else _text_encoder(representation),
     )
     task_of_row, task_names = match_tasks(sheet, task, known=[])
     x = columns.features(sheet, frame)
     empty = TaskData(
         tasks=Tasks(x[:0], targets[:0], np.zeros(0, dtype=np.int64)),
-        classification=bool(classes),
+        likelihood=likelihood,
+        feature_names=columns.encoder.feature_columns,
+        coded=columns.encoder.coded,
+        keep_wild_targets=keep_wild_targets,
         ordered=time is not None,
         text_width=x.shape[1] - len(columns.encoder.feature_names),
     )
-    return columns, task_names, empty.with_rows(x, targets, task_of_row, columns.times(sheet))
+    data = columns.with_rows(empty, sheet, x, targets, task_of_row)
+    sheet.notes += (of_rows := data.notes(task_names))
+    for note in cautions + of_rows:
+        warnings.warn(note, stacklevel=4)
+    return columns, task_names, data
 
 
 def target_column(y: ArrayLike, n_rows: int) -> pd.Series:
@@ -118,15 +139,15 @@ def class_labels(y: ArrayLike) -> list[Any]:
     return sorted(labels)
 
 
-def numeric_targets(column: pd.Series, classes: list[Any]) -> Floats:
+def numeric_targets(column: pd.Series, classes: list[Any], family: Likelihood) -> Floats:
     """The targets as numbers. If there are `classes`, those are 0 and 1."""
     if classes:
         values = column.astype(object).map({classes[0]: 0, classes[1]: 1}).to_numpy(float)
     else:
         values = pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
-    if (bad := ~np.isfinite(values)).any():
+    if (bad := ~family.allows(values)).any():
         expected = " or ".join(map(repr, classes))
-        expected = expected or "a finite number (for labels, use TransferClassifier)"
+        expected = expected or f"{family.targets} (for labels, use TransferClassifier)"
         row = bad.argmax()
         raise LifelongError(
             f"y, row {column.index[row]}: expected {expected}, found {column.tolist()[row]!r}."

@@ -1,20 +1,26 @@
 """A fitted method with its encoders, which reads a table's raw rows by column name."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lifelong.arrays import Bools, Floats, Ints
-from lifelong.evaluation.data import check_study_size
+from lifelong.evaluation.data import TaskData, check_study_size
 from lifelong.features.encoder import Encoder
 from lifelong.features.encoding import Encoding
 from lifelong.features.sheets import as_in_training, read_new_features, read_new_time
 from lifelong.model.coefficients import coefficients_of
 from lifelong.model.fitted import FittedMethod
+from lifelong.tables.agents import agent_of_each_task
+from lifelong.tables.columns import read_as
+from lifelong.tables.labels import match_labels
 from lifelong.tables.sheet import Sheet, quoted
-from lifelong.tables.task_labels import match_tasks
+from lifelong.tables.spelling import folded
+from lifelong.tables.target import check_exposure_values
+from lifelong.tables.task_labels import match_tasks, read_task_column
 from lifelong.text.kinds import TextEncoder
 
 
@@ -31,6 +37,9 @@ class Columns:
     text: str | None = None
     text_encoder: TextEncoder | None = None
     width: int | None = None
+    exposure: str | None = None
+    agent: str | None = None
+    agent_names: Sequence[str] = ()
 
     def features(self, sheet: Sheet, frame: pd.DataFrame | None = None) -> Floats:
         """Unscaled features, followed by the vector of each row's text.
@@ -62,6 +71,8 @@ class Columns:
             "time_column": self.time,
             "text_column": self.text,
         }
+        if self.exposure:
+            settings["exposure_column"] = self.exposure
         if self.text_encoder:
             settings["representation"] = self.text_encoder.settings()
         return settings
@@ -74,11 +85,38 @@ class Columns:
         sheet.refuse(np.isnan(order), column.name, "is not a time")
         return order
 
+    def exposures(self, sheet: Sheet) -> Floats | None:
+        if self.exposure is None:
+            return None
+        column = read_as(sheet, sheet.find(self.exposure, "exposure_column"), "number")
+        return check_exposure_values(sheet, column)
+
+    def agents(self, sheet: Sheet) -> Ints | None:
+        """Each row's agent, or -1 if it is unknown. New rows need not have the column."""
+        if self.agent is None or folded(self.agent) not in map(folded, sheet.names):
+            return None
+        column = read_task_column(sheet, sheet.find(self.agent, "agent_column"), self.agent_names)
+        agents, names = match_labels(sheet, column, self.agent_names)
+        if new := names[len(self.agent_names) :]:
+            sheet.notes.append(f"The model has not seen the agent(s) {quoted(new)}.")
+        return np.where(agents < len(self.agent_names), agents, -1)
+
+    def with_rows(
+        self, data: TaskData, sheet: Sheet, features: Floats, targets: Floats, tasks: Ints
+    ) -> TaskData:
+        """The same kind of `data`, with the rows of this sheet."""
+        times, exposures = self.times(sheet), self.exposures(sheet)
+        return data.with_rows(
+            features, targets, tasks, times, exposures, sheet.cells.index.to_numpy()
+        )
+
 
 class EncodedRows(NamedTuple):
     features: Floats
     tasks: Ints
     known_task: Bools
+    exposure: Floats | None
+    agents: Ints | None
 
 
 @dataclass(eq=False)
@@ -99,15 +137,21 @@ class TableModel:
                 f"{(~is_known).sum():,} of {len(sheet):,} row(s) are of tasks that the model has "
                 f"not seen: {quoted(new)}. They get the prediction for a typical task."
             )
-        return EncodedRows(self.columns.features(sheet), tasks, is_known)
+        columns = self.columns
+        return EncodedRows(
+            columns.features(sheet),
+            tasks,
+            is_known,
+            columns.exposures(sheet),
+            columns.agents(sheet),
+        )
 
     def predict(self, rows: EncodedRows) -> Floats:
         """The predicted target, or the probability of the second class."""
-        return self.fitted.predict(rows.features, rows.tasks)
+        return self.fitted.predict(rows.features, rows.tasks, rows.exposure, rows.agents)
 
-    def interval(self, rows: EncodedRows, predictions: Floats, level: float) -> Floats:
-        half_widths = self.fitted.half_widths(rows.features, rows.tasks, level)
-        return np.column_stack([predictions - half_widths, predictions + half_widths])
+    def interval(self, rows: EncodedRows, level: float) -> Floats:
+        return self.fitted.interval(rows.features, rows.tasks, level, rows.exposure, rows.agents)
 
     def labels(self, probabilities: Floats) -> Any:
         return np.array(self.columns.classes)[(probabilities > 0.5).astype(int)]
@@ -115,11 +159,27 @@ class TableModel:
     def add_rows(self, sheet: Sheet, targets: Floats) -> None:
         sheet = as_in_training(sheet, self.columns.encoder)
         tasks, names = match_tasks(sheet, self.columns.task, self.task_names)
-        features, times = self.columns.features(sheet), self.columns.times(sheet)
-        self.fitted.add_rows(self.fitted.data.with_rows(features, targets, tasks, times))
+        data = replace(self.fitted.data, agent_of_task=self._owners(sheet, tasks))
+        more = self.columns.with_rows(data, sheet, self.columns.features(sheet), targets, tasks)
+        sheet.notes += more.notes(names)
+        self.fitted.data = data
+        self.fitted.add_rows(more)
         self.task_names = list(names)
 
     def coefficients(self) -> pd.DataFrame:
         encoder = self.columns.encoder
         found = coefficients_of(self.fitted, encoder.feature_names, encoder.label_groups)
         return found.to_frame(self.task_names)
+
+    def _owners(self, sheet: Sheet, tasks: Ints) -> Ints | None:
+        """The agent of each known task, and then of each new one, whose rows must name it."""
+        owners, is_new = self.fitted.data.agent_of_task, tasks >= len(self.task_names)
+        if owners is None or self.columns.agent is None or not is_new.any():
+            return owners
+        sheet = sheet.rows(is_new)
+        name, agents = sheet.find(self.columns.agent, "agent_column"), self.columns.agents(sheet)
+        assert agents is not None
+        sheet.refuse(agents < 0, name, "is no agent of this model", "Fit it again on all rows.")
+        return np.append(
+            owners, agent_of_each_task(sheet, name, agents, tasks[is_new] - len(owners))
+        )

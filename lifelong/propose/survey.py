@@ -7,20 +7,23 @@ from lifelong.errors import LifelongError
 from lifelong.propose import roles
 from lifelong.propose.answers import Survey
 from lifelong.propose.leaks import determines, exact_formula
-from lifelong.tables.columns import carries_units
+from lifelong.propose.likelihood import choose_likelihood
+from lifelong.tables.columns import carries_units, read_as
 from lifelong.tables.file import ROLES
-from lifelong.tables.identifiers import is_identifier
+from lifelong.tables.identifiers import codes_groups, is_identifier
 from lifelong.tables.kinds import kind_of
 from lifelong.tables.sheet import Sheet, quoted
 from lifelong.tables.target import read_target_column
 from lifelong.tables.task_labels import filled_down, read_task_column, subtotal_rows
 from lifelong.tables.times import is_named_as_time, read_time
 
-MOST_LABELS = 30  # of a text column that is proposed as a feature
+FEW_LABELS = 30  # a column with more is proposed as a feature only if its labels recur
 SENTENCE_WORDS = 3  # on average, for a column to be offered as the text
 
 
-def survey_groups(sheet: Sheet, bad_rows: str | None = None, **given: str | None) -> Survey:
+def survey_groups(
+    sheet: Sheet, bad_rows: str | None = None, likelihood: str | None = None, **given: str | None
+) -> Survey:
     """The arguments are what the user has said, with the columns under their roles' keys."""
     survey = Survey.of(sheet, **given)
     sheet, settings = survey.sheet, survey.settings
@@ -35,14 +38,20 @@ def survey_groups(sheet: Sheet, bad_rows: str | None = None, **given: str | None
         _choose_time(columns, survey)
     time = [read_time(sheet, settings["time_column"]).column] if "time_column" in settings else []
     columns = [column for column in columns if column.name not in settings.values()]
-    features = _choose_features(columns, target, survey) + time
+    likelihood = likelihood or choose_likelihood(survey, target, columns)
+    features = _choose_features(columns, task, target, survey) + time
     text = settings.get("text_column")
     if not features and not text:
         raise LifelongError(" ".join([f"{sheet.source} has no feature column.", *survey.remarks]))
     if not bad_rows:
-        _refuse_to_drop_rows(sheet, [task, target, *time])
+        _refuse_to_drop_rows(sheet, [task, target, *time, *_agent_and_exposure(survey)])
     survey.settings = {key: settings[key] for key in ROLES if key in settings}
+    if likelihood:
+        survey.settings["likelihood"] = likelihood
     survey.settings["features"] = [column.name for column in features]
+    if codes := [column.name for column in features if _is_coded_grouping(sheet, column)]:
+        survey.settings["categorical"] = codes
+        survey.remarks.append(f"Guessed that the numbers in {quoted(codes)} name groups.")
     if bad_rows or (text and (sheet.text(text) == "").any()) or any(c.hasnans for c in features):
         survey.settings["bad_rows"] = bad_rows or "fill"
     return survey
@@ -84,11 +93,11 @@ def _may_be_date(column: pd.Series) -> bool:
 
 
 def _choose_features(
-    columns: list[pd.Series], target: pd.Series, survey: Survey
+    columns: list[pd.Series], task: pd.Series, target: pd.Series, survey: Survey
 ) -> list[pd.Series]:
     features = []
     for column in columns:
-        if reason := _why_left_out(survey.sheet, column):
+        if reason := _why_left_out(survey.sheet, column, task):
             survey.remarks.append(f"Left out {quoted([column.name])}: {reason}.")
         else:
             features.append(column)
@@ -106,17 +115,34 @@ def _choose_features(
     return features
 
 
-def _why_left_out(sheet: Sheet, column: pd.Series) -> str | None:
+def _why_left_out(sheet: Sheet, column: pd.Series, task: pd.Series) -> str | None:
     if column.isna().all():
         return "it is empty"
     if carries_units(sheet, column):
         return "its amounts carry a unit. To use it, save it as plain numbers"
-    labels = column.cat.categories if kind_of(column) == "label" else []
-    if len(labels) > MOST_LABELS or (len(labels) and is_identifier(sheet, column)):
-        if np.mean([len(label.split()) for label in labels[:100]]) >= SENTENCE_WORDS:
+    is_label = kind_of(column) == "label"
+    if not is_label and not _is_coded_grouping(sheet, column):
+        return "it looks like an identifier" if is_identifier(sheet, column) else None
+    count = column.nunique()
+    if is_label and (count > FEW_LABELS or is_identifier(sheet, column)):
+        if np.mean([len(label.split()) for label in column.cat.categories[:100]]) >= SENTENCE_WORDS:
             return "it holds sentences. To learn from them, name it with --text-column"
-        return f"it is text with {len(labels):,} different values"
-    return "it looks like an identifier" if is_identifier(sheet, column) else None
+        if 2 * count > column.count():
+            return f"it is text with {count:,} different values"
+    if count == task.nunique() == len(pd.concat([task, column], axis=1).drop_duplicates()):
+        return "it is another name for the task"
+    return None
+
+
+def _is_coded_grouping(sheet: Sheet, column: pd.Series) -> bool:
+    """Typed numbers stay numbers, and the reader's note says that they may be a grouping."""
+    return not sheet.typed and codes_groups(column)
+
+
+def _agent_and_exposure(survey: Survey) -> list[pd.Series]:
+    agent, exposure = map(survey.settings.get, ("agent_column", "exposure_column"))
+    columns = [read_task_column(survey.sheet, agent)] if agent else []
+    return columns + ([read_as(survey.sheet, exposure, "number")] if exposure else [])
 
 
 def _refuse_to_drop_rows(sheet: Sheet, essential: list[pd.Series]) -> None:

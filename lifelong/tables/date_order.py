@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lifelong.arrays import Ints
-from lifelong.tables.sheet import Sheet
+from lifelong.tables.sheet import Sheet, rewritten
 
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DAY_AND_MONTH = rf"(?:[a-z]+,? )?\d{{1,2}}(?:st|nd|rd|th|\.)?[-/ ]?{MONTH}[-/, ]*"
@@ -21,18 +21,14 @@ def with_plain_order(sheet: Sheet, column: str, text: pd.Series, near: int | Non
     A year of two digits is put `near` a given one, or else near the others.
     """
     if year_first := _year_is_first(sheet, column, text[text.str.match(THREE_SHORT_PARTS)]):
-        text = _rewritten(text, THREE_SHORT_PARTS, r"\3/\2/\1\4")
+        text = rewritten(text, THREE_SHORT_PARTS, r"\3/\2/\1\4")
     if (is_short := text.str.match(SHORT_YEAR)).any():
-        before, years, after = (_rewritten(text[is_short], SHORT_YEAR, rf"\{n}") for n in (1, 2, 3))
+        before, years, after = (rewritten(text[is_short], SHORT_YEAR, rf"\{n}") for n in (1, 2, 3))
         first = _first_year(np.unique(years.astype(int))) if near is None else near - 50
         years = first + (years.astype(int) - first) % 100
         text = text.mask(is_short, before + years.astype(str) + after)
     layout = r"\3-\2-\1" if year_first or _day_is_first(sheet, column, text) else r"\3-\1-\2"
-    return _rewritten(text, rf"^{TWO_PARTS}(\d{{4}})", layout)
-
-
-def _rewritten(text: pd.Series, pattern: str, replacement: str) -> pd.Series:
-    return text.str.replace(pattern, replacement, regex=True)
+    return rewritten(text, rf"^{TWO_PARTS}(\d{{4}})", layout)
 
 
 def _first_year(two_digits: Ints) -> int:
@@ -49,7 +45,7 @@ def _year_is_first(sheet: Sheet, column: str, text: pd.Series) -> bool:
             return bool(spelling.year_first)
     if text.empty:
         return False
-    days = _rewritten(text, THREE_SHORT_PARTS, r"\1-\2-\3").drop_duplicates()
+    days = rewritten(text, THREE_SHORT_PARTS, r"\1-\2-\3").drop_duplicates()
     first, *usual = (
         pd.to_datetime(days, format=layout, errors="coerce")
         for layout in ("%y-%m-%d", "%d-%m-%y", "%m-%d-%y")
@@ -88,7 +84,7 @@ def _day_is_first(sheet: Sheet, column: str, text: pd.Series) -> bool:
         return sheet.given.day_first
     text = text[text.str.match(TWO_PARTS + r"\d{4}")]
     first, second = (
-        _rewritten(text, f"^{TWO_PARTS}.*", part).astype(int).to_numpy() for part in (r"\1", r"\2")
+        rewritten(text, f"^{TWO_PARTS}.*", part).astype(int).to_numpy() for part in (r"\1", r"\2")
     )
     day_first, month_first = (first > 12) & (second <= 12), (second > 12) & (first <= 12)
     if day_first.any() != month_first.any():

@@ -11,7 +11,7 @@ from lifelong.tables.clocks import split_zones
 from lifelong.tables.date_order import CLOCK, DAY_AND_MONTH, MONTH, TWO_PARTS, with_plain_order
 from lifelong.tables.kinds import DAY, EPOCH, as_dates, kind_of
 from lifelong.tables.numbers import SAMPLE, read_numbers
-from lifelong.tables.sheet import Sheet
+from lifelong.tables.sheet import Sheet, rewritten
 
 DAYS_IN_YEAR = 365.2425
 SERIAL_OF_1970 = 25_569  # spreadsheets count days from the end of 1899
@@ -106,7 +106,7 @@ def _from_iso(text: pd.Series) -> np.ndarray:
 
 def _from_any_spelling(text: pd.Series) -> np.ndarray:
     for pattern, replacement in REWRITES.items():
-        text = text.str.replace(pattern, replacement, regex=True)
+        text = rewritten(text, pattern, replacement)
     text = text.str.upper()
     dates = np.full(len(text), "NaT", dtype=EPOCH.dtype)
     in_figures = text.str.fullmatch(r"[-\d./: ]*").to_numpy()
@@ -122,7 +122,7 @@ def _from_numbers(numbers: Floats) -> np.ndarray:
     codes, distinct = pd.factorize(numbers, use_na_sentinel=False)
     is_year = (distinct >= 1800) & (distinct < 2200)
     days = np.where(is_year, (distinct - 1970) * DAYS_IN_YEAR, np.nan)
-    seconds = 86_400 * np.where(are_serials(distinct), distinct - SERIAL_OF_1970, days)
+    seconds = (86_400 * np.where(are_serials(distinct), distinct - SERIAL_OF_1970, days)).round(3)
     for per_second in (1, 1e3, 1e6, 1e9):
         is_unix = pd.Series(distinct / per_second).between(*UNIX_SECONDS)
         seconds = np.where(is_unix, distinct / per_second, seconds)

@@ -1,24 +1,28 @@
 """Which columns of grouped rows are features, by one rule for files and for data frames."""
 
+import math
 from collections.abc import Sequence
 
 import pandas as pd
 
+from lifelong.seeding import generator
 from lifelong.tables.columns import read_column, refuse_amounts
 from lifelong.tables.dates import looks_like_date
-from lifelong.tables.identifiers import is_identifier
+from lifelong.tables.identifiers import codes_groups, is_identifier
 from lifelong.tables.kinds import kind_of
 from lifelong.tables.labels import read_categories
 from lifelong.tables.limits import MAX_LABELS
 from lifelong.tables.numbers import SAMPLE
 from lifelong.tables.sheet import Sheet, quoted
-from lifelong.tables.spelling import folded
 from lifelong.tables.times import Times
 
-MANY_VALUES = (
-    f"looks like an identifier or free text, with over {MAX_LABELS} different values, and is left "
-    "out. If it holds sentences, make it the `text_column`."
+IDENTIFIER = "looks like an identifier, and is left out. To use it, list it under `features`."
+FREE_TEXT = (
+    "looks like an identifier or free text, and is left out. To use it, list it under `features` "
+    "or, if it holds sentences, make it the `text_column`."
 )
+FIGURES = "holds figures as text, and is used as labels. If they are numbers or dates, convert it."
+GROUPING = "may be a grouping coded as numbers, and {}. If it is one, list it under `categorical`."
 
 
 def read_features(
@@ -42,12 +46,8 @@ def read_features(
             columns[name] = read_categories(sheet, name)
         elif time and name == time.column.name:
             columns[name] = time.column
-        elif listed is not None:
-            columns[name] = _read_feature(sheet, name)
-        elif isinstance(found := _feature_or_objection(sheet, name), str):
-            sheet.notes.append(f"The column {quoted([name])} {found}")
-        else:
-            columns[name] = found
+        elif (column := _read_feature(sheet, name, listed is not None)) is not None:
+            columns[name] = column
     return pd.DataFrame(columns, index=sheet.cells.index, copy=False)
 
 
@@ -73,33 +73,50 @@ def check_gaps(sheet: Sheet, features: pd.DataFrame, fill: bool) -> None:
         )
 
 
-def _read_feature(sheet: Sheet, name: str) -> pd.Series:
-    column = read_column(sheet, name)
-    refuse_amounts(sheet, column)
+def _read_feature(sheet: Sheet, name: str, is_listed: bool) -> pd.Series | None:
+    """The column, unless it is of no use and not asked for. A note says what is amiss."""
+    column, remark = None, ""
+    if not is_listed and sheet.is_nested(name):
+        remark = "holds lists or records, and is left out."
+    elif not is_listed and _words_never_repeat(sheet, name):
+        remark = FREE_TEXT
+    else:
+        column = read_column(sheet, name)
+        refuse_amounts(sheet, column)
+        if not is_listed and column.isna().all():
+            column, remark = None, "is empty, and is left out."
+        elif not is_listed and is_identifier(sheet, column):
+            remark = FREE_TEXT if kind_of(column) == "label" else IDENTIFIER
+            column, remark = (
+                None,
+                GROUPING.format("is left out") if codes_groups(column) else remark,
+            )
+        elif codes_groups(column):
+            remark = GROUPING.format("is used as a quantity with one slope")
+        elif sheet.typed and _spells_figures(sheet, column):
+            remark = FIGURES
+    if remark:
+        sheet.notes.append(f"The column {quoted([name])} {remark}")
     return column
 
 
-def _feature_or_objection(sheet: Sheet, name: str) -> pd.Series | str:
-    if sheet.is_nested(name):
-        return "holds lists or records, and is left out."
-    if _begins_with_many_words(sheet, name):
-        return MANY_VALUES
-    column = _read_feature(sheet, name)
-    if column.isna().all():
-        return "is empty, and is left out."
-    if kind_of(column) == "label" and len(column.cat.categories) > MAX_LABELS:
-        return MANY_VALUES
-    if is_identifier(sheet, column):
-        return "looks like an identifier, and is left out. To use it, list it under `features`."
-    return column
+def _spells_figures(sheet: Sheet, column: pd.Series) -> bool:
+    if kind_of(column) != "label" or sheet.cells[column.name].dtype == "category":
+        return False
+    return bool(column.cat.categories[:SAMPLE].str.fullmatch(r"[-+\d.,:/ ]*\d").mean() > 0.5)
 
 
-def _begins_with_many_words(sheet: Sheet, name: str) -> bool:
-    """The first rows can show that a column is of no use, which saves reading a million labels."""
-    if not sheet.holds_text(name):
+def _words_never_repeat(sheet: Sheet, name: str) -> bool:
+    """A sample can show that a column is of no use, which saves reading a million labels.
+
+    If each label had two rows, a sample of this size would hold some fifty of them twice.
+    """
+    size = 10 * math.isqrt(len(sheet))
+    if size <= MAX_LABELS or not sheet.holds_text(name):
         return False
-    spellings = sheet.text_where(name, slice(SAMPLE)).drop_duplicates()
-    words, many = spellings[spellings.str.contains("[a-df-zA-DF-Z]")], 0.9 * len(spellings)
-    if len(words) <= many:  # Looking for dates is slow, and most columns have no words at all.
+    head = sheet.cells[name].head(SAMPLE).astype(str)
+    if head.str.contains("[a-df-zA-DF-Z]").mean() < 0.9 or looks_like_date(head).any():
         return False
-    return len(set(map(folded, words[~looks_like_date(words)]))) > max(MAX_LABELS, many)
+    return (
+        sheet.cells[name].iloc[generator(0, name).choice(len(sheet), size, replace=False)].is_unique
+    )

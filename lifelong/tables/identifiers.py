@@ -7,8 +7,9 @@ import pandas as pd
 
 from lifelong.arrays import Floats
 from lifelong.tables.kinds import kind_of
+from lifelong.tables.limits import MAX_LABELS
 from lifelong.tables.sheet import Sheet
-from lifelong.tables.spelling import folded
+from lifelong.tables.spelling import folded, words
 
 INDEX_NAME = re.compile(
     r"|unnamed: \d+(\.\d+)?|\.\.\.\d+|__index_level_\d+__|level_\d+|#"
@@ -17,6 +18,11 @@ INDEX_NAME = re.compile(
 """What pandas, R and spreadsheets call a column of row labels, the empty name included."""
 
 ID_SUFFIX = re.compile(r".*([ _.-][iI][dD]|[a-z]I[dD])")
+GROUP_NAME = re.compile(
+    r"(.+ )?(id|code|zip|postcode|sku)|group|subject|participant|person|user|customer|client"
+    r"|patient|student|site|school|shop|store|branch|team|firm|company|hospital|clinic|country"
+    r"|state|region|district|city|product|item|batch"
+)
 STEP_NAME = re.compile(
     r"t|task|round|step|time|timestamp|date|year|quarter|month|week|day|hour|period|fold|split"
     r"|cutoff|horizon|seed|run|trial|epoch|iteration|name|dataset"
@@ -27,14 +33,21 @@ FEWEST_ROWS = 8  # with fewer, all-different values are no evidence
 
 
 def is_identifier(sheet: Sheet, column: pd.Series) -> bool:
-    """By its name, or as labels that never repeat, or as cells with no type that count the rows."""
-    if _is_named_as_id(column.name):
-        return True
-    if len(column) < FEWEST_ROWS:
-        return False
+    """By its name, or as labels that seldom recur, or as cells with no type that count the rows."""
+    is_named, is_long = _is_named_as_id(column.name), len(column) >= FEWEST_ROWS
     if kind_of(column) == "label":
-        return len(column.cat.categories) == len(column)
-    return kind_of(column) == "number" and not sheet.typed and counts_rows(column.to_numpy())
+        count = len(column.cat.categories)
+        is_suspect = is_named or count > MAX_LABELS or (is_long and count == len(column))
+        return is_suspect and 2 * count > column.count()
+    may_count = is_long and kind_of(column) == "number" and not sheet.typed
+    return is_named or (may_count and counts_rows(column.to_numpy()))
+
+
+def codes_groups(column: pd.Series) -> bool:
+    """Whether these are whole numbers that recur, under a name such as `sample_id` or `zip`."""
+    if kind_of(column) != "number" or not GROUP_NAME.fullmatch(words(column.name)):
+        return False
+    return 2 < column.nunique() <= column.count() / 2 and are_whole(column.dropna().to_numpy())
 
 
 def names_rows(name: str) -> bool:

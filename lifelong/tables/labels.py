@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from decimal import Decimal
 
 import numpy as np
@@ -13,7 +13,7 @@ from lifelong.arrays import Ints
 from lifelong.tables.kinds import labels_of
 from lifelong.tables.missing import missing_among_labels
 from lifelong.tables.sheet import Sheet, quoted
-from lifelong.tables.spelling import folded
+from lifelong.tables.spelling import folded, unguarded
 
 NUMBER = re.compile(r"[-+]?\d{1,30}([.,]\d{1,30})?(e[-+]\d{1,2})?")
 TRUTH_VALUES = {"false": "0", "true": "1"}
@@ -82,7 +82,8 @@ def match_labels(sheet: Sheet, column: pd.Series, known: Sequence[str]) -> tuple
     codes, labels = labels_of(column)
     places = np.full(len(labels), -1)
     is_verbatim = sheet.typed and sheet.holds_text(column.name)
-    for key in [str] if is_verbatim else [str, task_key, _loose_key]:
+    ever_looser: list[Callable[[str], Hashable]] = [str, unguarded, task_key, _loose_key]
+    for key in ever_looser[:2] if is_verbatim else ever_looser:
         if (unknown := np.flatnonzero(places < 0)).size:
             keys = [key(label) for label in known]
             counts = Counter(keys)
@@ -91,7 +92,7 @@ def match_labels(sheet: Sheet, column: pd.Series, known: Sequence[str]) -> tuple
     if respelt := [
         f"{label} as {known[place]}"
         for label, place in zip(labels, places.tolist(), strict=True)
-        if place >= 0 and task_key(label) != task_key(known[place])
+        if place >= 0 and task_key(unguarded(label)) != task_key(known[place])
     ]:
         sheet.notes.append(f"Matched other spellings in {column.name!r}: {quoted(respelt)}.")
     new = np.flatnonzero(places < 0)

@@ -5,5 +5,5 @@ MAX_WORKBOOK_BYTES = 100_000_000
 MAX_TABLE_COLUMNS = 10_000
 MAX_TABLE_VALUES = 200_000_000  # cells in the file, and rows x features once labels are encoded
 MAX_TABLE_FEATURES = 1000
-MAX_LABELS = 200  # distinct values of a text feature
+MAX_LABELS = 200  # of a feature that has an indicator for each
 MAX_MAGNITUDE = 1e100  # of a number in a file, so that squares of sums stay finite

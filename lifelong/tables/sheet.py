@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute
 
 from lifelong.arrays import Bools, Ints
 from lifelong.errors import LifelongError, listed
@@ -130,6 +131,12 @@ class Sheet:
         if rows.any():
             problem = f"{problem}; {rows.sum():,} row(s) have such a cell. {remedy}"
             raise self.error(rows.argmax(), column, problem)
+
+
+def rewritten(text: pd.Series, pattern: str, replacement: str) -> pd.Series:
+    """As `str.replace`, which leaves a pattern with groups to Python and is far slower."""
+    cells = pyarrow.compute.replace_substring_regex(pyarrow.array(text), pattern, replacement)
+    return cells.to_pandas().set_axis(text.index)
 
 
 def quoted(names: Any) -> str:

@@ -5,6 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
+GUARDED = tuple(f"'{start}" for start in "-+=@ \t\r")
+
 
 @dataclass(kw_only=True)
 class Spelling:
@@ -22,7 +24,12 @@ def folded(text: str) -> str:
     >>> folded(" North  Shop") == folded("north shop")
     True
     """
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", unguarded(text)).casefold().split())
+
+
+def unguarded(text: str) -> str:
+    """Without the apostrophe that a written table has before what could be a formula."""
+    return text[1:] if text.startswith(GUARDED) else text
 
 
 def words(name: str) -> str:

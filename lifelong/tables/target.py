@@ -56,8 +56,9 @@ def encode_target(
             f"{column.name!r} has {len(pd.unique(values)):,}. Leave `likelihood` out."
         )
     if not has_two or likelihood not in (None, "bernoulli"):
-        check_range(sheet, column.name, values, likelihood)
-        return values.astype(float, copy=False), []
+        targets = values.astype(float, copy=False)
+        _check_range(sheet, column.name, targets, likelihood)
+        return targets, []
     classes = [sheet.cell(int(row), column.name) for row in (values.argmin(), values.argmax())]
     sheet.notes.append(
         f"The target {column.name!r} has two values, so this is a classification; "
@@ -66,7 +67,7 @@ def encode_target(
     return (values == high).astype(float), classes
 
 
-def check_range(sheet: Sheet, name: str, targets: Floats, likelihood: str | None) -> None:
+def _check_range(sheet: Sheet, name: str, targets: Floats, likelihood: str | None) -> None:
     if likelihood == "poisson":
         sheet.refuse(targets < 0, name, "is negative, and `likelihood: poisson` is for counts")
     if likelihood == "lognormal":

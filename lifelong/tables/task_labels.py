@@ -1,7 +1,6 @@
 """Which task each row belongs to."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -52,10 +51,8 @@ def subtotal_rows(sheet: Sheet, column: pd.Series) -> Bools:
 
 
 def note_lookalikes(sheet: Sheet, names: list[str]) -> None:
-    keys = [folded(name) for name in names]
-    if len(set(keys)) < len(keys):
-        counts = Counter(keys)
-        alike = [name for name, key in zip(names, keys, strict=True) if counts[key] > 1]
+    words = pd.Series([name for name in names if not name.isdecimal()], dtype=object)
+    if alike := words[words.map(folded).duplicated(keep=False)].tolist():
         sheet.notes.append(
             f"Kept apart tasks that differ only in case or spacing: {quoted(alike)}."
         )

@@ -5,12 +5,16 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute
 
 from lifelong.atomic import atomic
 from lifelong.tables.sheet import Sheet
 
 FORMULA = r"\s*[-+=@]|[\t\r]"
 HARMLESS = r"\s*[-+][-\d.,' ]*([eE][-+]?\d+)?%?\s*"  # a signed number, or a dash for a gap
+COMMA = pa.scalar(",", pa.large_string())
+BLOCK_ROWS = 100_000  # are spelt at once
 
 
 def write_rows(path: Path, sheet: Sheet, added: Mapping[str, Any]) -> None:
@@ -27,16 +31,20 @@ def write_rows(path: Path, sheet: Sheet, added: Mapping[str, Any]) -> None:
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:
     """Write the frame, without its index. An apostrophe keeps text from being a formula."""
-    safe = frame.copy(deep=False)
-    for position, (_, cells) in enumerate(frame.items()):
-        if pd.api.types.is_string_dtype(cells.dtype) or cells.dtype == "category":
-            safe.isetitem(position, _defused(cells.astype(str)))
-    header = _defused(pd.Series(frame.columns, dtype=str)).tolist()
-    with atomic(path) as partial:
-        # With this line end, a cell that holds either of its characters is quoted.
-        safe.to_csv(partial, index=False, header=header, lineterminator="\r\n", compression=None)
+    with atomic(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        file.write(",".join(_spelt(pd.Series(frame.columns))) + "\r\n")
+        for start in range(0, len(frame), BLOCK_ROWS):
+            cells = [_spelt(column) for _, column in frame[start : start + BLOCK_ROWS].items()]
+            rows = pyarrow.compute.binary_join_element_wise(*map(pa.array, cells), COMMA)
+            file.write("\r\n".join(rows.to_pylist()) + "\r\n")
 
 
-def _defused(cells: pd.Series) -> pd.Series:
-    is_formula = cells.str.match(f"(?:{FORMULA})") & ~cells.str.fullmatch(HARMLESS)
-    return cells.mask(is_formula, "'" + cells) if is_formula.any() else cells
+def _spelt(column: pd.Series) -> pd.Series:
+    """The cells as `to_csv` gives them. Arrow spells numbers several times as fast."""
+    if column.dtype == float:
+        text = pa.array(column).cast(pa.large_string()).to_pandas().set_axis(column.index)
+        return text.mask(text.str.fullmatch(r"-?\d+"), text + ".0").fillna("")
+    text = column.astype(str).fillna("")
+    is_formula = text.str.match(f"(?:{FORMULA})") & ~text.str.fullmatch(HARMLESS)
+    text = text.mask(is_formula, "'" + text)
+    return text.mask(text.str.contains('[",\r\n]'), '"' + text.str.replace('"', '""') + '"')

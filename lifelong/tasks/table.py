@@ -60,6 +60,7 @@ class Table(GroupedFile, Recorded):
             schema=Schema(**table.names, classes=table.classes, encoder=encoder.to_json()),
             incomplete=any(encoding.flagged for encoding in encoder.encodings),
             feature_columns=encoder.feature_columns,
+            coded=encoder.coded,
             keep_wild_targets=self.keep_wild_targets,
         )
 

@@ -57,9 +57,22 @@ def test_two_classes_get_a_label_and_a_probability(model):
     classifier = TransferClassifier("shop", "mixed", features=["price"]).fit(FRAME, labels)
     classifier.save("model.nc")
     out = predict()
-    assert list(out)[-3:] == ["prediction", "probability", "known_task"]
+    assert list(out)[-4:] == ["prediction", "probability", "known_task", "probability_of"]
+    assert set(out.probability_of) == {"profit"}
     np.testing.assert_allclose(out.probability, classifier.predict_proba(out)[:, 1])
     assert list(out.prediction) == list(classifier.predict(out))
+
+
+def test_predicting_on_predictions_changes_nothing(model, tmp_path):
+    names = {"shop 0": "-north", "shop 1": "@home", "weekend": "=1+1"}
+    frame = FRAME.replace(names).rename(columns={"price": "+price"})
+    TransferRegressor("shop", "mixed").fit(frame, REVENUE).save("model.nc")
+    frame.to_csv("new.csv", index=False)
+    first = predict()
+    (tmp_path / "out.csv").rename("first.csv")
+    second = predict(table="first.csv")
+    assert list(second.shop[:2]) == ["'-north", "'@home"] and second.known_task.all()
+    np.testing.assert_array_equal(second.prediction, first.prediction)
 
 
 def test_a_users_method_needs_to_be_allowed(model):
@@ -73,6 +86,7 @@ def test_a_users_method_needs_to_be_allowed(model):
     ("options", "message"),
     [
         (["--to", "./new.csv"], "would overwrite the input new.csv"),
+        (["--to", "nodir/../new.csv"], "nodir"),
         (["--to", "link.csv"], "would overwrite the input new.csv"),
         (["--to", "model.nc"], "would overwrite the input model.nc"),
         (["--to", "out.xlsx"], "writes CSV"),

@@ -116,3 +116,39 @@ def test_forecasts_are_recognised_when_the_flag_says_so(init, tmp_path):
     expected = {"target": "actual", "time_column": "week", "columns": ["a", "b"]}
     assert settings == {"path": "table.csv", **expected}
     assert make_plan(tmp_path / "config.yaml").jobs
+
+
+COUNTS = RNG.poisson(np.exp(X / 3))
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "likelihood", "remark"),
+    [
+        ("y", COUNTS, "poisson", "--exposure-column weeks"),
+        ("claims", np.arange(40) % 7, "poisson", "holds counts"),
+        ("score", COUNTS, None, "give `--likelihood poisson`"),
+        ("y", np.clip(COUNTS, 1, 5), None, "give `--likelihood poisson`"),
+        ("y", np.exp(2 * Y), None, "try `--likelihood lognormal`"),
+        ("y", COUNTS - 3, None, ""),
+        ("y", (COUNTS > 12).astype(int), None, "classification"),
+    ],
+)
+def test_counts_are_proposed_and_other_likelihoods_mentioned(
+    init, name, target, likelihood, remark
+):
+    settings, text = init("--target", name, shop=SHOP, x=X, weeks=Z, **{name: target})
+    assert settings.get("likelihood") == likelihood
+    assert remark in text
+
+
+def test_an_exposure_and_an_agent_are_no_features(init):
+    flags = ["--exposure-column", "weeks", "--agent-column", "owner"]
+    settings, _ = init(*flags, shop=SHOP, x=X, weeks=Z, owner=SHOP < "C", y=COUNTS)
+    assert (settings["likelihood"], settings["features"]) == ("poisson", ["x"])
+    assert (settings["exposure_column"], settings["agent_column"]) == ("weeks", "owner")
+
+
+def test_a_grouping_in_numbers_is_categorical_unless_it_renames_the_task(init):
+    columns = {"sample_id": [101, 102, 103, 104, 105] * 8, "zip": np.repeat([7, 3, 9, 4], 10)}
+    settings, _ = init("--task-column", "shop", shop=SHOP, x=X, **columns, y=Y)
+    assert (settings["features"], settings["categorical"]) == (["x", "sample_id"], ["sample_id"])

@@ -152,15 +152,25 @@ def test_a_task_written_with_and_without_a_point_is_one_task(save):
     assert content(load(path))[:2] == (["7", "007"], [9, 3])
 
 
-def test_a_column_of_many_labels_is_left_out_or_refused_with_advice_that_works(save):
-    rows = range(402)
-    path = save(
-        csv(shop="ab" * 201, code=[f"c{n // 2}" for n in rows], x=X[:3] * 134, revenue=rows)
+def test_many_labels_are_one_coded_feature_if_they_recur(save):
+    rows = range(4020)
+    many = {"pupil_id": [f"c{n % 2010}" for n in rows], "ticket": [f"t{n}" for n in rows]}
+    path = save(csv(shop="ab" * 2010, x=X[:3] * 1340, **many, revenue=rows))
+    stream = load(path)
+    assert (stream.feature_names, stream.coded) == (["x", "pupil_id (mean target)"], [1])
+    assert [code for _, code in content(stream)[2]] == [row % 2010 for row in content(stream)[3]]
+    assert "'ticket' looks like an identifier or free text" in notes(stream)
+
+
+@pytest.mark.parametrize(
+    ("features", "fate"), [(None, "left out"), (["x", "sample_id"], "one slope")]
+)
+def test_a_grouping_that_is_coded_as_numbers_is_noted(save, features, fate):
+    path = save(shops(x=X, sample_id=[101, 102, 103] * 4))
+    assert f"{fate}. If it is one, list it under `categorical`" in notes(
+        load(path, features=features)
     )
-    assert load(path).feature_names == ["x"]
-    with pytest.raises(LifelongError, match=r"201 different labels.*Leave it out.*`text_column`"):
-        load(path, features=["x", "code"])
-    assert len(load(path, text_column="code").texts) == 201
+    assert "grouping" not in notes(load(path, features=features, categorical=["sample_id"]))
 
 
 @pytest.mark.parametrize("seed", [0, 1])

@@ -13,7 +13,7 @@ from lifelong.tables.file import TableFile
 from lifelong.tables.reading import read_sheet
 from lifelong.tables.sheet import Sheet
 from lifelong.tables.task_labels import match_tasks
-from lifelong.tables.writing import write_rows
+from lifelong.tables.writing import write_csv, write_rows
 
 FRAME = pd.DataFrame(
     {
@@ -132,3 +132,13 @@ def test_rows_are_written_back_as_they_came_and_run_no_formula(save, tmp_path):
         [" North ", "'=1+1", "b\nc", "2.0"],
         ["'@home", "'-A1", "-", "3.0"],
     ]
+
+
+def test_a_written_table_reads_back_as_pandas_s_own_does(tmp_path):
+    odd = pd.DataFrame(
+        {"a,b": [1e-7, np.nan, -2e22], "whole": [1.0, 2, -0.0], "say": ['a "b"', None, "c\r"]}
+    )
+    frame = pd.concat([FRAME, odd], axis=1)
+    write_csv(tmp_path / "ours.csv", frame)
+    frame.to_csv(tmp_path / "theirs.csv", index=False, lineterminator="\r\n")
+    pd.testing.assert_frame_equal(*(pd.read_csv(tmp_path / f"{n}.csv") for n in ("ours", "theirs")))

@@ -60,6 +60,9 @@ def _columns(data: TaskData, stream: Stream, representation: Component | None) -
         classes=_typed(schema.classes),
         time=schema.time_column,
         text=schema.text_column,
+        exposure=schema.exposure_column,
+        agent=schema.agent_column,
+        agent_names=stream.agent_names,
         text_encoder=text_encoder,
     )
 
