@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from annotated_types import Interval
 
 from lifelong.arrays import Floats
 from lifelong.collective.cost import Cost, StudySize
 from lifelong.collective.links import Network, NetworkedMethod
 from lifelong.collective.network import Rounds
-from lifelong.gaussian.belief import REVISITED, Agent, Sums
+from lifelong.gaussian.belief import REVISITED, Agent
 from lifelong.gaussian.blocks import shortened
+from lifelong.gaussian.two_levels import TwoLevelAgent
 from lifelong.likelihoods import Likelihood
 from lifelong.parameters import Count
 
@@ -24,6 +26,9 @@ class Hierarchical(NetworkedMethod):
     a task's own model. They track those averages with Metropolis weights P, as
     z <- P^r (z + u_new - u_old), where r is `exchanges`. Too few exchanges make EM unstable on a
     star, so the default is one per agent, and at least 20. Each step has `em_steps` of these.
+
+    With two `levels`, each agent has a mean of its own, which is drawn about the network's. How far
+    agents differ is learned too, from 2d + 1 further sums.
     """
 
     label = "Hierarchical"
@@ -32,6 +37,11 @@ class Hierarchical(NetworkedMethod):
 
     em_steps: Count = 5
     exchanges: Rounds | None = None
+    levels: Annotated[int, Interval(ge=1, le=2)] = 1
+
+    @property
+    def agents_differ(self) -> bool:
+        return self.levels == 2
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
@@ -39,15 +49,14 @@ class Hierarchical(NetworkedMethod):
             return
         self._network = Network(**self._links())
         self._network.numbers_sent = self.numbers_sent_
-        for agent in state["_agents"]:
-            agent.family = self.family
+        self._agents: dict[int, Agent] = {}
+        for number, old in enumerate(state["_agents"]):
+            old.family = self.family
+            self._agents[number] = old.upgraded(self.fit_intercept) if type(old) is _Agent else old
         if isinstance(state["_agents"][0], _Agent):
-            self._agents: list[Agent] = [
-                old.upgraded(self.fit_intercept) for old in state["_agents"]
-            ]
             sums = sum(
                 agent.expect(agent.visit([place]))
-                for agent in self._agents
+                for agent in self._agents.values()
                 for place in range(len(agent.blocks))
             )
             self._averages = np.tile(sums / self.n_agents, (self.n_agents, 1))
@@ -56,32 +65,39 @@ class Hierarchical(NetworkedMethod):
     def cost(cls, size: StudySize, parameters: Mapping[str, Any]) -> Cost:
         visits = (parameters.get("em_steps") or cls.em_steps) * REVISITED
         visit = 3e-5 * size.tasks + 2e-9 * size.rows * (size.features + 1) ** 2
-        return super().cost(size, parameters).plus(visits * visit, 3 * size.agents**2)
+        squares = (size.features + 1) ** 2 * size.tasks * (parameters.get("levels") == 2)
+        visit += 2e-9 * squares * size.features
+        return super().cost(size, parameters).plus(visits * visit, 3 * size.agents**2 + squares)
+
+    @property
+    def _kind(self) -> type[Agent]:
+        return TwoLevelAgent if self.agents_differ else Agent
 
     def _start(self) -> None:
         self._network = Network(**self._links())
         enough = round(max(20, self.n_agents) / self._network.reliability)
         self._exchanges = self.exchanges or enough
-        self._averages = np.zeros((self.n_agents, Sums.length(self._width)))
-        self._agents = []
+        self._averages = np.zeros((self.n_agents, self._kind.message_length(self._width)))
+        self._agents = {}
         self._owners: list[tuple[int, int]] = []
 
     def _learn(self, agent: int, x: Floats, y: Floats) -> None:
         block = np.column_stack([x, y])
-        if agent == len(self._agents):
-            self._agents.append(Agent.starting_from(block, self.fit_intercept, self.family))
+        if agent not in self._agents:
+            self._agents[agent] = self._kind.starting_from(block, self.fit_intercept, self.family)
         owner = self._agents[agent]
         self._owners.append((agent, len(owner.blocks)))
         owner.blocks.append(shortened(block) if self.family.has_noise else block)
         owner.counts.append(len(y))
 
     def _communicate(self) -> None:
-        visits = [agent.next_visit() for agent in self._agents]
+        visits = {number: agent.next_visit() for number, agent in self._agents.items()}
         for _ in range(self.em_steps):
-            self._averages[: len(visits)] += list(map(Agent.expect, self._agents, visits))
+            for number, agent in self._agents.items():
+                self._averages[number] += agent.expect(visits[number])
             self._averages = self._network.average(self._averages, self._exchanges)
-            for agent, averages in zip(self._agents, self._averages, strict=False):
-                agent.maximise(averages * self.n_agents)
+            for number, agent in self._agents.items():
+                agent.maximise(self._averages[number] * self.n_agents)
         self.numbers_sent_ = self._network.numbers_sent
 
     def _coefficients(self, place: int) -> Floats:

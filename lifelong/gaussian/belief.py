@@ -36,10 +36,6 @@ class Sums(NamedTuple):
         columns, weights = np.split(vector[3:], [2 * (width + 1)])
         return cls(*vector[:3], *columns.reshape(2, -1), *weights.reshape(2, -1))
 
-    @staticmethod
-    def length(width: int) -> int:
-        return 4 * width + 5
-
 
 class Visit(NamedTuple):
     """Some tasks' blocks, and the Gaussian form of them, which differs only for two classes."""
@@ -71,6 +67,10 @@ class Agent:
         )
         return agent
 
+    @staticmethod
+    def message_length(width: int) -> int:
+        return 4 * width + 5
+
     def weights(self, place: int) -> Floats:
         """The posterior mean of one task's weights."""
         return self._posterior(self.visit([place])).weights[0]
@@ -88,19 +88,8 @@ class Agent:
 
     def expect(self, visit: Visit) -> Floats:
         """The E-step on some tasks. Returns the change in the sums u."""
-        batch, posterior = visit.rows, self._posterior(visit)
-        weights, determined = posterior.weights, posterior.determined
-        blocks = np.concatenate([batch.x, batch.y[..., None]], axis=-1)
-        sums = Sums(
-            tasks=np.ones(len(weights)),
-            rows=np.array([self.counts[place] for place in batch.places]),
-            squared_residuals=posterior.squared_residuals + self.noise * determined.sum(axis=1),
-            columns=(blocks[..., :1] * blocks).sum(axis=1),
-            squared_columns=(blocks**2).sum(axis=1),
-            weights=weights,
-            squared_effects=(weights - self.mean) ** 2 + (1 - determined) * self.variances,
-        )
-        shares, places = np.column_stack(sums), batch.places.tolist()
+        shares = np.column_stack(self._sums(visit, self._posterior(visit)))
+        places = visit.rows.places.tolist()
         change = shares.sum(axis=0) - sum(self.shares.get(place, 0.0) for place in places)
         self.shares.update((place, row.copy()) for place, row in zip(places, shares, strict=True))
         return change
@@ -116,12 +105,29 @@ class Agent:
         # The prior on the mean keeps its width when the tasks turn out to be alike.
         pseudo_tasks = np.minimum(self.variances / variances, 1)
         self.mean = (u.weights + pseudo_tasks * mean) / (u.tasks + pseudo_tasks)
+        self._update_variances(u, variances, noise)
+
+    def _update_variances(self, u: Sums, variances: Floats, noise: float) -> None:
+        """From the sums, and one pseudo-task with these `variances` and a row with this `noise`."""
         variances = (u.squared_effects + variances) / (u.tasks + 1)
         self.variances = np.maximum(variances, FLOOR * self.variances)
         if self.family.has_noise:
             self.noise = max(
                 float((u.squared_residuals + noise) / (u.rows + 1)), FLOOR * self.noise
             )
+
+    def _sums(self, visit: Visit, posterior: Posterior) -> Sums:
+        batch, weights, determined = visit.rows, posterior.weights, posterior.determined
+        blocks = np.concatenate([batch.x, batch.y[..., None]], axis=-1)
+        return Sums(
+            tasks=np.ones(len(weights)),
+            rows=np.array([self.counts[place] for place in batch.places]),
+            squared_residuals=posterior.squared_residuals + self.noise * determined.sum(axis=1),
+            columns=(blocks[..., :1] * blocks).sum(axis=1),
+            squared_columns=(blocks**2).sum(axis=1),
+            weights=weights,
+            squared_effects=(weights - self.mean) ** 2 + (1 - determined) * self.variances,
+        )
 
     def _wide_prior(self, means: Floats, mean_squares: Floats) -> tuple[Floats, Floats, float]:
         """A mean, variances and noise: half of the target's variance is shared by the columns."""
