@@ -96,7 +96,8 @@ def check_representation(representation: Any, /, **parameters: Any) -> None:
 
     `transform` and `start` must leave the object as it was. A function is checked as a `transform`.
     """
-    name, rng, tasks = representation.__name__, np.random.default_rng(0), []
+    name = getattr(representation, "__name__", type(representation).__name__)
+    rng, tasks = np.random.default_rng(0), []
     weights = rng.standard_normal(N_FEATURES)
     for size in (12, 1, 30, 3, 9, 20, 7, 16):
         x = rng.standard_normal((size, N_FEATURES))

@@ -40,7 +40,7 @@ class OnlinePrior:
         """Take in one more task."""
         if not self._blocks and not (x.any() and (y.any() or self.family.has_classes)):
             return  # Rows of zeros give no units to begin with.
-        squares = y @ y if self.family.has_noise else LOG_ODDS_SQUARE * len(y)
+        squares = float(y @ y) if self.family.has_noise else LOG_ODDS_SQUARE * len(y)
         for sums in (self._old_evidence, self._old_effects, self._old_residuals):
             sums *= self.memory
         self._weight = self.memory * self._weight + 1
@@ -106,11 +106,8 @@ def _evidence(posterior: Posterior, weights: Floats) -> Floats:
 
 def _effects(posterior: Posterior, weights: Floats, uncertainty: Floats) -> Floats:
     """The weighted sum of E (theta_t - mean)(theta_t - mean)', allowing for the mean's error."""
-    effects, spread, weighted = (
-        posterior.weights - posterior.mean,
-        posterior.spread,
-        posterior.weighted,
-    )
+    spread, weighted = posterior.spread, posterior.weighted
+    effects = posterior.weights - posterior.mean
     projection = posterior.inverse - times(weighted, uncertainty) @ weighted.mT
     learned = flat(weights[:, None, None] * spread).T @ flat(projection @ spread)
     return (weights * effects.T) @ effects + weights.sum() * posterior.covariance - learned

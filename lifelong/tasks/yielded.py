@@ -48,7 +48,7 @@ class Yielded:
         def read(start: int, stop: int) -> Tasks:
             rows = np.empty((bounds[stop] - bounds[start], width))
             spool.seek(rows.itemsize * width * bounds[start])
-            spool.readinto(rows)
+            spool.readinto(rows.data)
             targets = 1.0 * (rows[:, -1] == max(values)) if recodes else rows[:, -1]
             return Tasks(rows[:, :-1], targets, np.array(sizes[start:stop]), start)
 

@@ -15,6 +15,7 @@ from lifelong.within.starts import with_starts
 VALUES_AT_ONCE = 2**20
 ROWS_AT_ONCE = 2500
 NEWTON_STEPS = 500
+LONGEST_STEP = 1e4  # in log odds. A row whose start is sure and wrong would ask for an endless one.
 WIDE = 64  # features, above which it pays to solve each task in the span of its rows
 MAX_CONDITION = 1e4  # of a Gram matrix whose decomposition is shared, so that few digits are lost
 
@@ -150,6 +151,7 @@ def _step(
     else:
         slopes = loss_slope(loss, predictions, y)
         curvatures = np.exp(-np.logaddexp(0, predictions) - np.logaddexp(0, -predictions))
+        curvatures = np.maximum(curvatures, np.abs(slopes) / LONGEST_STEP)
     hessians = np.array([(x.T * curvature) @ x for curvature in curvatures])
     hessians *= masks[:, :, None] & masks[:, None, :]
     linear = (curvatures * (predictions - starts) - slopes) @ x * masks

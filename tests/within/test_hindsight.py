@@ -90,3 +90,11 @@ def test_a_long_task_is_summed_in_pieces():
     x, y = task(6001)
     residual = y - x @ np.linalg.lstsq(x, y)[0]
     assert ours(x, y, np.inf, "square")[0] == pytest.approx(np.mean(residual**2))
+
+
+@pytest.mark.parametrize("start", [5, -100, 1000])
+def test_an_intercept_undoes_any_constant_start(start):
+    x, y = task(50)
+    tasks = Tasks(x, (y > 0) * 1.0, np.array([50])).with_intercept()
+    problem = tasks, np.ones((1, 5), dtype=bool), np.inf, "logistic"
+    assert best_losses(*problem, np.full(50, start)) == pytest.approx(best_losses(*problem))
