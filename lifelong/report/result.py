@@ -15,6 +15,9 @@ from lifelong.report.tables import Named
 MOST_HELD_VALUES = 1_000_000
 """A variable up to this size is read at once, since opening the file again costs more."""
 
+COST_OF_TEXT = 100
+"""Reading one text takes about as long as reading this many numbers."""
+
 
 class Result:
     """`options` say how its labels are written and its entries coloured.
@@ -29,7 +32,8 @@ class Result:
             self._held = {
                 name: np.asarray(variable[...])
                 for name, variable in file.variables.items()
-                if variable.size <= MOST_HELD_VALUES
+                if variable.size * (COST_OF_TEXT if variable.dtype is str else 1)
+                <= MOST_HELD_VALUES
             }
             self.attributes = {key: file.getncattr(key) for key in file.ncattrs()}
         self.settings: dict[str, Any] = json.loads(self.attributes["settings"])
