@@ -60,12 +60,14 @@ class Blend(ValidatedMethod):
         for_targets = Booster(family, sees_task, self.random_state)
         of_residuals = named("normal") if family.has_classes else family
         for_residuals = Booster(of_residuals, sees_task, self.random_state)
+        # A task's own slopes can carry a count far astray, so then only the curves have them.
+        plain = {"varying": [], "shrinkage": False} if family.takes_exposure else {}
 
         def members(kept: Rows, held_out: Rows | None) -> list[Predictor]:
-            lines, knots = Lines(kept, [], family, sees_task), tercile_knots(kept.x)
+            lines, knots = Lines(kept, [], family, sees_task, **plain), tercile_knots(kept.x)
             return [
                 lines,
-                Lines(kept, knots, family, sees_task) if knots else lines,
+                Lines(kept, knots, family, sees_task) if knots or plain else lines,
                 TaskTrees(for_targets, kept, held_out),
                 CorrectedLines(lines, for_residuals, kept, held_out),
             ]

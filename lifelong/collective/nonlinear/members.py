@@ -36,13 +36,15 @@ def tercile_knots(x: Floats) -> Knots:
 
 
 class Lines:
-    """The mixed model, with lines that bend at any `knots`."""
+    """The mixed model, with lines that bend at any `knots`. `options` are those of `Mixed`."""
 
-    def __init__(self, rows: Rows, knots: Knots, family: Likelihood, sees_task: bool) -> None:
+    def __init__(
+        self, rows: Rows, knots: Knots, family: Likelihood, sees_task: bool, **options: Any
+    ) -> None:
         self._knots, self._sees_task = knots, sees_task
-        # The quickest fit serves two classes, since the blend's weights come from held-out rows.
-        quick: Any = "pql" if family.has_classes else None
-        self.model = Mixed(likelihood=family.name, tolerance=3e-3, approximation=quick)
+        if family.has_classes:  # the quickest fit serves, since weights come from held-out rows
+            options["approximation"] = "pql"
+        self.model = Mixed(likelihood=family.name, tolerance=3e-3, **options)
         y = rows.y if rows.weights is None else rows.y * rows.weights
         self.model.fit(self._features(rows.x), y, rows.tasks, rows.weights)
 
