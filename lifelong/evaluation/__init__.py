@@ -2,4 +2,4 @@
 
 from lifelong.moved import keep_old_paths
 
-keep_old_paths({"evaluation.splits": "tasks.splits", "tables.scaling": "features.scaling"})
+keep_old_paths({"evaluation.splits": "tasks.splits"})

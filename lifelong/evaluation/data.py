@@ -35,7 +35,6 @@ class TaskData(Layout):
     """
 
     likelihood: str = "normal"
-    classification: bool = False
     standardize: bool = True
     intercept: bool = True
     text_width: int = 0
@@ -47,10 +46,6 @@ class TaskData(Layout):
     keep_wild_targets: bool = True
     wild: Bools | None = None
     own_target: bool = False
-
-    def __post_init__(self) -> None:
-        if self.classification or self.likelihood == "bernoulli":
-            vars(self).update(likelihood="bernoulli", classification=True)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         old = {"likelihood": "bernoulli"} if state.get("classification") else {}  # of release 2

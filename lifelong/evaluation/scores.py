@@ -7,7 +7,7 @@ import numpy as np
 from lifelong import likelihoods
 from lifelong.arrays import Bools, Floats
 from lifelong.errors import LifelongError
-from lifelong.likelihoods.bernoulli import auc as auc
+from lifelong.likelihoods.bernoulli import auc as auc  # release 1 had it here
 
 STAGES = 10
 
@@ -22,11 +22,9 @@ else:
     MetricName = Literal[*METRICS]
 
 
-def choose_metric(name: str | None, likelihood: str | bool) -> str:
+def choose_metric(name: str | None, likelihood: str) -> str:
     """The metric that was asked for, if it suits the likelihood, or else that one's default."""
-    family = likelihoods.named(
-        likelihood if isinstance(likelihood, str) else likelihoods.USUAL[bool(likelihood)]
-    )
+    family = likelihoods.named(likelihood)
     if name is not None and name not in family.metrics:
         target = "has two classes" if family.has_classes else f"is {family.targets}"
         raise LifelongError(

@@ -39,7 +39,7 @@ def _shrunk_means(codes: Floats, targets: Floats, weights: Floats) -> Floats:
     known = ~np.isnan(codes)
     labels, targets, weights = codes[known].astype(int), targets[known], weights[known]
     sizes = np.bincount(labels, weights)
-    if (count := np.count_nonzero(sizes)) in (0, 1, len(labels)):
+    if (count := int(np.count_nonzero(sizes))) in (0, 1, len(labels)):
         return np.zeros(1)
     residuals = targets - np.average(targets, weights=weights)
     totals = np.bincount(labels, weights * residuals)

@@ -31,10 +31,6 @@ class Metric(NamedTuple):
             return self.by_rank(answers, targets)
         return float(self.of_mean(self.losses(answers, targets).mean()))
 
-    @property
-    def classification(self) -> bool:
-        return not self.has_units
-
 
 class Likelihood(ABC):
     """How targets depend on a model's `values`, such as x.w. The defaults suit plain numbers.

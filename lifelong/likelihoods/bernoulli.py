@@ -35,9 +35,14 @@ class Bernoulli(Likelihood):
     boosting_loss = "log_loss"
     has_classes = True
 
-    loss = staticmethod(logistic_loss)
-    mean = staticmethod(sigmoid)
-    link = staticmethod(logit)
+    def loss(self, values: Floats, response: Floats) -> Floats:
+        return logistic_loss(values, response)
+
+    def mean(self, values: Floats) -> Floats:
+        return sigmoid(values)
+
+    def link(self, means: Floats) -> Floats:
+        return logit(means)
 
     def curvature(self, values: Floats) -> Floats:
         probabilities = sigmoid(values)

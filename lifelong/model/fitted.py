@@ -87,18 +87,14 @@ class FittedMethod:
         agents: Ints | None = None,
     ) -> Floats:
         """For each row, the low and high ends of an interval that holds `level` of the targets."""
-        means = self.predict(features, tasks, exposure, agents)
-        half_widths = self.half_widths(features, tasks, level)
-        assert self.calibration is not None
-        return self.calibration.ends(self.data.family, means, half_widths, tasks >= self.n_tasks)
-
-    def half_widths(self, features: Floats, tasks: Ints, level: float) -> Floats:
         if not 0 < level < 1:
             raise LifelongError(f"The level must be between 0 and 1, such as 0.9; found {level}.")
         self.ensure_calibrated()
         assert self.calibration is not None, "a classifier has no intervals"
+        means = self.predict(features, tasks, exposure, agents)
         x, tasks = self._scaled(features), self._known_or_new(tasks)
-        return self.calibration.half_widths(self.method, x, tasks, level) * self.scaling.scale[-1]
+        widths = self.calibration.half_widths(self.method, x, tasks, level) * self.scaling.scale[-1]
+        return self.calibration.ends(self.data.family, means, widths, tasks == NEW_TASK)
 
     def ensure_calibrated(self) -> None:
         """Measure held-out errors. That takes further fits, so it waits until it is needed."""

@@ -7,9 +7,9 @@ from lifelong import LifelongError
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.recipe import Recipe
 from lifelong.evaluation.scores import best_method, jumpstart
-from lifelong.evaluation.splits import RowSplit, TaskSplit, TimeSplit
 from lifelong.evaluation.study import evaluate
 from lifelong.evaluation.tuning import Validation
+from lifelong.tasks.splits import RowSplit, TaskSplit, TimeSplit
 from lifelong.tasks.stream import Tasks
 
 RNG = np.random.default_rng(0)
@@ -22,7 +22,10 @@ def outcome(method, targets, split=None, metric=None):
     tasks = Tasks(X.reshape(-1, 2), targets.ravel(), np.full(3, 40))
     two_classes = targets.max() == 1
     data = TaskData(
-        tasks=tasks, classification=two_classes, standardize=not two_classes, ordered=True
+        tasks=tasks,
+        likelihood="bernoulli" if two_classes else "normal",
+        standardize=not two_classes,
+        ordered=True,
     )
     return evaluate(data, ["a", "b", "c"], Recipe(method, {}), split or RowSplit(), metric)
 

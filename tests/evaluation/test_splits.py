@@ -4,8 +4,8 @@ import pytest
 from lifelong import LifelongError
 from lifelong.collective import STL
 from lifelong.evaluation.recipe import Recipe
-from lifelong.evaluation.splits import RowSplit, TaskSplit, TimeSplit
 from lifelong.evaluation.study import evaluate
+from lifelong.tasks.splits import RowSplit, TaskSplit, TimeSplit
 from tests.evaluation.spies import names, numbered, spy
 
 SIZES = [20, 12, 16, 4]

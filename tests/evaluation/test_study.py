@@ -8,10 +8,10 @@ from lifelong.collective import ELLA, GOMTL, STL, CoLLA, Hierarchical, OfflineCo
 from lifelong.config.studies import METHOD
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.recipe import NOT_TUNED, Recipe
-from lifelong.evaluation.splits import RowSplit
 from lifelong.evaluation.study import evaluate
 from lifelong.evaluation.tuning import search
 from lifelong.tasks.published import ComputerSurvey, Landmine, LondonSchools
+from lifelong.tasks.splits import RowSplit
 from lifelong.tasks.synthetic import Planted
 
 

@@ -34,7 +34,7 @@ class Rows(NamedTuple):
         return cls._make(None if field[0] is None else np.concatenate(field) for field in fields)
 
     def select(self, chosen: Bools | Ints) -> "Rows":
-        return self._make(None if field is None else field[chosen] for field in self)
+        return Rows._make(None if field is None else field[chosen] for field in self)
 
 
 class Predictor(Protocol):

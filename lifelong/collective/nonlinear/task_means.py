@@ -13,10 +13,8 @@ class TaskMeans:
 
     def __init__(self, rows: Rows, pseudo_rows: int = 1) -> None:
         weights = np.ones_like(rows.y) if rows.weights is None else rows.weights
-        self._overall, prior = (
-            np.average(rows.y, weights=rows.weights),
-            pseudo_rows * weights.mean(),
-        )
+        self._overall = float(np.average(rows.y, weights=rows.weights))
+        prior = pseudo_rows * weights.mean()
         totals = np.bincount(rows.tasks, weights * rows.y) + prior * self._overall
         self._means = totals / (np.bincount(rows.tasks, weights) + prior)
 

@@ -56,7 +56,7 @@ class ValidatedMethod(RowMethod):
         copies = find_copies(rows.x, rows.y, rows.tasks) if self.group_copies else None
         scaling = Scaling.fit([(rows.x, rows.y)], scales_target=family.scales_target)
         x, y = scaling.features(rows.x).round(DECIMALS), scaling.targets(rows.y).round(DECIMALS)
-        varies = x.any(axis=0)
+        varies = np.count_nonzero(x, axis=0) > 0
         rows = rows._replace(x=x[:, varies], y=y if family.has_noise else rows.y, copies=copies)
         tasks = Tasks(rows.x, rows.y, np.bincount(rows.tasks))
         layout = Layout(tasks=tasks, ordered=self.time_ordered, copies=copies)
