@@ -15,7 +15,7 @@ dependencies:
   - pyarrow>=17
   - python-calamine>=0.4
   - python-xxhash>=3.5
-  - scikit-learn>=1.7
+  - scikit-learn>=1.7.2
   - scipy>=1.15
   - tabulate>=0.9
   - threadpoolctl>=3.5
