@@ -34,7 +34,7 @@ def table(rows: int) -> tuple[Floats, Floats]:
 
 def combining(forecasts: Floats, observed: Floats) -> float:
     make = partial(MLPoly, EXPERTS, len(observed))
-    return seconds(partial(combine_rows, make, forecasts, observed, ForecastLoss()))
+    return seconds(partial(combine_rows, make, forecasts, observed, ForecastLoss()), repeats=2)
 
 
 def best_mix(forecasts: Floats, observed: Floats, loss: ForecastLoss) -> float:

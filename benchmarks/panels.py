@@ -127,14 +127,15 @@ def million_rows(folder: Path) -> None:
     pd.concat(copies).head(1_000_000).to_csv(folder / "cv.csv", index=False)
     reading = seconds(partial(pd.read_csv, folder / "cv.csv"), repeats=3)
     show("pandas.read_csv, a million rows of eight experts", reading)
-    table = pd.read_csv(folder / "cv.csv")
+    # A job is given its rows in time order.
+    table = pd.read_csv(folder / "cv.csv").sort_values(["ds", "unique_id", "cutoff"])
     for algorithm in ALGORITHMS:
         time = seconds(partial(combine, table, algorithm), repeats=3)
         show(f"{algorithm}, with intervals", time, f"{time / reading:.2f}x read_csv")
 
     (folder / "config.yaml").write_text(CONFIG)
     command = "from lifelong.cli import main; main()"
-    time = seconds(partial(python, "-c", command, "run", "--cores", 1, cwd=folder))
+    time = seconds(partial(python, "-c", command, "run", cwd=folder))
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6
     show("lifelong run, with both", time, f"{peak:.2f} GB in the largest process")
 

@@ -16,18 +16,18 @@ def stored(path, variables, settings, **attributes):
     return Result(path)
 
 
-def combined(folder, forecast, experts):
-    """The observation is 0 on every row but the last, which has none."""
+def combined(folder, forecast, experts, loss="absolute"):
+    """The observation is 10 on every row but the last, which has none."""
     rows = len(forecast)
     variables = {
         "representation": ("representation", list(experts)),
         "time_label": ("task", [f"w{row + 1}" for row in range(rows)]),
-        "observed": ("task", [0] * (rows - 1) + [np.nan]),
-        "expert_forecast": ("task representation", np.column_stack(list(experts.values()))),
+        "observed": ("task", [10] * (rows - 1) + [np.nan]),
+        "expert_forecast": ("task representation", 10 + np.column_stack(list(experts.values()))),
         "convex_weight": ("representation", np.full(len(experts), 1 / len(experts))),
-        "forecast": ("algorithm seed task", [[np.full(rows, 50.0)], [forecast]]),
+        "forecast": ("algorithm seed task", [[np.full(rows, 60.0)], [10 + forecast]]),
     }
-    settings = {"loss": {"name": "absolute"}, "gradient": True, "delay": 0}
+    settings = {"loss": {"name": loss}, "gradient": True, "delay": 0}
     settings["algorithms"] = [["poor", {}], ["good", {}]]
     result = stored(folder / "load.nc", variables, settings, target="sold", time_column="week")
     return forecast_section(result)
@@ -50,7 +50,7 @@ def test_the_best_algorithm_is_set_against_the_best_expert(tmp_path, forecast, c
     section = combined(tmp_path, forecast, EXPERTS)
     assert "over 100 rows, good's mean absolute loss" in section.answer[0]
     assert f"is {compared} that of the best single expert, near," in section.answer[0]
-    assert section.answer[1].startswith("Its forecast for week w101 is")
+    assert section.answer[2].startswith("Its forecast for week w101 is")
     assert section.confidence[0].startswith(verdict)
 
 
@@ -58,6 +58,26 @@ def test_an_expert_that_is_rarely_present_is_not_called_the_best(tmp_path):
     lucky = np.where(np.arange(101) < 5, 0, np.nan)
     section = combined(tmp_path, np.full(101, 3.0), EXPERTS | {"lucky": lucky})
     assert "best single expert, near," in section.answer[0]
+
+
+def test_an_expert_that_joins_for_the_easy_rows_is_ranked_on_all_of_them(tmp_path):
+    hard = np.arange(101) < 50
+    experts = {"steady": np.where(hard, 9, 1.0), "late": np.where(hard, np.nan, 2.0)}
+    ranking = combined(tmp_path, np.full(101, 3.0), experts).ranking
+    losses = {name.key: loss for name, _, loss, *_ in ranking.rows[1:]}
+    assert list(losses)[:4] == ["steady", "uniform", "best_convex", "late"]
+    assert losses["late"] == pytest.approx((9 + 2) / 2)
+
+
+def test_a_lead_over_another_algorithm_that_may_be_chance_is_not_a_win(tmp_path):
+    section = combined(tmp_path, 49.9 + 30 * np.sin(np.arange(101) * np.pi / 25), EXPERTS)
+    assert section.answer[1].endswith("but the lead over poor may be chance.")
+    assert "**" not in section.ranking.markdown()
+
+
+def test_the_percentage_loss_is_shown_in_percent(tmp_path):
+    ranking = combined(tmp_path, np.full(101, 3.0), EXPERTS, "percentage").ranking
+    assert (str(ranking.columns[2]), ranking.rows[0][2]) == ("Mean loss (%)", pytest.approx(30))
 
 
 def test_a_short_table_gets_no_verdict(tmp_path):

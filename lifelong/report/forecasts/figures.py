@@ -55,9 +55,9 @@ def runs_of_time(times: Floats, most: int) -> tuple[Ints, Floats]:
 
 
 def _forecasts(canvas: Canvas, axes: Axes, scores: Scores, times: Any) -> None:
-    best = scores.best
-    by_error = np.argsort(scores.by_series[best], kind="stable")
-    series = by_error[len(scores.scored_series) // 2]
+    best, series = scores.best, 0
+    if scores.many:
+        series = np.argsort(scores.by_series[best], kind="stable")[len(scores.scored_series) // 2]
     rows = np.flatnonzero(scores.series == series)
     rows = rows[np.diff(times[rows], append=np.inf) > 0]  # A time's last row has the latest cutoff.
     ahead = np.flatnonzero(scores.scored[rows]).max(initial=0) + 1

@@ -21,7 +21,7 @@ class Scores(Forecasts):
 
     def __init__(self, result: Result) -> None:
         super().__init__(result)
-        self.by_series = self.relative(self.series)
+        self.by_series = self.relative(self.series) if self.many else {}
         self._costs: dict[Forecast, Floats] = {}
         self.score: dict[Forecast, float] = {}
         for forecast in self.every:

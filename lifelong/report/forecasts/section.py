@@ -15,7 +15,7 @@ from lifelong.report.words import capitalised, counted
 
 def forecast_section(result: Result) -> Section:
     scores = Scores(result)
-    answer, ranking = [_answer(scores)], tables.scores_table(scores)
+    answer, ranking = _answer(scores), tables.scores_table(scores)
     parts: list[Part] = [_method(scores), ranking, _best_mix(scores), FORECASTS]
     if len(ahead := scores.ahead()):
         answer.append(_next(scores, ahead[0], len(ahead)))
@@ -27,21 +27,20 @@ def forecast_section(result: Result) -> Section:
     return Section(answer, _confidence(scores), result.notes + _no_interval(scores), parts, ranking)
 
 
-def _answer(scores: Scores) -> str:
+def _answer(scores: Scores) -> list[str]:
     best, expert = scores.best, scores.best_expert
-    rows, its = counted(int(scores.scored.sum()), "row"), f"mean {scores.loss_words}"
+    where = f"over {counted(int(scores.scored.sum()), 'row')}"
+    error = f"mean {scores.loss_words}"
     if scores.many:
-        rows += f" of {len(scores.scored_series):,} series"
-        its = f"{scores.error_words}, in the geometric mean over series,"
-    answer = (
-        f"Combining {counted(len(scores.experts), 'forecast')} of {scores.target} over {rows}, "
-        f"{best.label}'s {its} is {_compared(scores, expert)} that of the best single expert, "
+        where, error = f"in {len(scores.scored_series):,} series", f"typical {scores.error_words}"
+    answer = [
+        f"Combining {counted(len(scores.experts), 'forecast')} of {scores.target} {where}, "
+        f"{best.label}'s {error} is {_compared(scores, expert)} that of the best single expert, "
         f"{expert.label}, and {_compared(scores, scores.uniform)} that of the plain mean."
-    )
+    ]
     if len(scores.algorithms) > 1:
-        answer += (
-            f" Of the algorithms, {scores.ranking.in_words(scores.result.label, 'the least error')}"
-        )
+        lead = scores.ranking.in_words(scores.result.label, "the least error")
+        answer.append(f"Of the algorithms, {lead}")
     return answer
 
 
@@ -71,11 +70,13 @@ def _confidence(scores: Scores) -> list[str]:
         few = "one observed series" if scores.many else counted(int(scores.scored.sum()), "row")
         return [f"With {few}, it is too early to say whether that will last."]
     units = "series, taken as independent" if scores.many else "stretches of time"
+    typical = ["A typical error is the geometric mean over series."] * scores.many
     widened = ", and widened for the number of algorithms" * (len(scores.algorithms) > 1)
     return [
         _verdict(scores, scores.best_expert, scores.best_expert.label),
         _verdict(scores, scores.uniform, "the plain mean"),
         f"Intervals are 95% over {scores.units:,} {units}{widened}.",
+        *typical,
     ]
 
 
@@ -91,7 +92,7 @@ def _verdict(scores: Scores, other: Forecast, called: str) -> str:
         subject = f"{called} alone" if other.kind == "expert" else capitalised(called)
         verdict = f"{subject} is better, by more than chance would explain"
     if scores.many:
-        return f"{verdict}: {saved.low:z.1f}% to {saved.high:z.1f}% of the error is saved."
+        return f"{verdict}: the error saved is between {saved.low:z.1f}% and {saved.high:z.1f}%."
     factor, unit = scores.shown_unit
     shown = saved._make(factor * end for end in saved)
     return f"{verdict}: the mean loss saved is {shown}{unit and ' percentage points'}."
