@@ -21,7 +21,7 @@ from lifelong.tables.kinds import labels_of
 from lifelong.tables.not_experts import only_forecasts
 from lifelong.tables.reading import read_sheet
 from lifelong.tables.sheet import Sheet, quoted
-from lifelong.tables.task_labels import read_task_column
+from lifelong.tables.task_labels import note_lookalikes, read_task_column
 from lifelong.tables.times import time_columns
 
 
@@ -87,6 +87,7 @@ def _read_series(sheet: Sheet, name: str | None) -> tuple[Ints, list[str]]:
     column = read_task_column(sheet, name)
     sheet.refuse(column.isna().to_numpy(), name, "names no series")
     places, labels = labels_of(column)
+    note_lookalikes(sheet, labels)
     return places.astype(int), labels
 
 

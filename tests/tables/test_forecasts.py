@@ -106,6 +106,7 @@ KEYS = {"time_column": "ds", "series_column": "unique_id", "cutoff_column": "cut
 def test_a_panel_is_sorted_by_time_and_rows_to_come_get_the_last_observation_as_cutoff(read):
     rows = read(PANEL, **KEYS)
     assert rows.series.labels == ["NA", "Na", "new"] and rows.names == ["a", "b"]
+    assert "differ only in case or spacing: 'NA', 'Na'" in " ".join(rows.notes)
     assert rows.series.of_row.tolist() == [0, 1, 0, 0, 0, 1, 2]
     assert rows.series.row_in_table.tolist() == [2, 5, 3, 4, 6, 7, 8]
     assert (rows.times - rows.cutoffs.times).tolist() == [12, 12, 13, 12, 1, 2, 2]

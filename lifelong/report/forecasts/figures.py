@@ -35,7 +35,7 @@ def forecast_figure(result: Result, options: FigureOptions) -> Canvas:
 
 def time_ticks(axes: Axes, result: Result, most: int = 7) -> None:
     if result.attributes["dated"]:  # Matplotlib also counts days from 1970.
-        locator = AutoDateLocator(minticks=most // 2, maxticks=most)
+        locator = AutoDateLocator(minticks=(most - 1) // 2, maxticks=most)
         axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
     else:  # Long numbers are written out, so there is room for fewer of them.
         axes.ticklabel_format(axis="x", style="plain")

@@ -82,6 +82,8 @@ def _confidence(scores: Scores) -> list[str]:
 
 def _verdict(scores: Scores, other: Forecast, called: str) -> str:
     saved = scores.saved(other)
+    if saved.low == saved.high == 0:
+        return f"There is no difference from {called}."
     if saved.low <= 0 <= saved.high:
         verdict = f"The difference from {called} could be chance"
     elif _compared(scores, other) == "level with":
