@@ -70,7 +70,7 @@ def combine_table(
         rng = generator(seed, "choices")
         combiner = Combiner(plays, loss.name, quantile=loss.quantile, gradient=gradient, rng=rng)
         for event in progress(range(len(rows))):
-            row = rows[event]
+            row = int(rows[event])
             with plays.naming_errors(f"row {row + 1}"):
                 if not arrives[event]:
                     weights[row] = combiner.weights(forecasts[row])
@@ -78,7 +78,7 @@ def combine_table(
                     combiner.update(forecasts[row], observed[row])
 
     example = make(int(np.bincount(schedule.tracks).max()), generator(seed, "algorithm"))
-    most_draws, notes = 1, set()
+    most_draws, notes = 1, set[str]()
     if type(example) is Shared or (len(observed) >= FEWEST_COMPILED_ROWS and _has_kernel(example)):
         weights = _compiled(example, forecasts, observed, schedule, loss, gradient)
     else:

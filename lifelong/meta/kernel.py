@@ -41,7 +41,7 @@ class Problem(NamedTuple):
         square = loss.name == "square"
         slopes = (0.0, 0.0) if square else loss.slopes(observed)
         below, above = (np.full(len(observed), slope) for slope in slopes)
-        table, observed = (np.require(values, float, "CW") for values in (forecasts, observed))
+        table, observed = (np.require(values, float, ["C", "W"]) for values in (forecasts, observed))
         return cls(table, observed, square, below, above, gradient)
 
 

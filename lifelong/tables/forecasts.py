@@ -151,7 +151,7 @@ def _in_order(sheet: Sheet, time: TimeColumn, series: Ints, cutoff: TimeColumn |
 
 def _has_a_forecast(sheet: Sheet, forecasts: Floats, observed: Floats) -> Bools:
     """Notes name the rows that have none, and those of the others that have no observation."""
-    empty = np.isnan(forecasts).all(axis=1)
+    empty = np.asarray(np.isnan(forecasts).all(axis=1))
     for rows, what in (
         (empty, "no expert's forecast, so they are left out"),
         (np.isnan(observed) & ~empty, "no observation, so they get a forecast and no score"),

@@ -40,7 +40,7 @@ class Scores(Forecasts):
         self.best = min(self.algorithms, key=self.score.__getitem__)
         costs = [self._costs[each] if enough else [self.score[each]] for each in self.algorithms]
         means = None if self.many else [self.score[each] for each in self.algorithms]
-        self.ranking = Ranking(list(result.entries), costs, means)
+        self.ranking = Ranking(list(result.entries), np.array(costs), means)
         self.best_expert = min(self.experts, key=self.score.__getitem__)
 
     def saved(self, other: Forecast) -> Estimate:

@@ -6,7 +6,7 @@ from lifelong.errors import listed
 from lifelong.report.forecasts import FORECASTS, tables
 from lifelong.report.forecasts.scores import Scores
 from lifelong.report.forecasts.series import Forecast
-from lifelong.report.intervals import number
+from lifelong.report.intervals import Estimate, number
 from lifelong.report.ranking import NEGLIGIBLE
 from lifelong.report.result import Result
 from lifelong.report.sections import Part, Section
@@ -96,7 +96,7 @@ def _verdict(scores: Scores, other: Forecast, called: str) -> str:
     if scores.many:
         return f"{verdict}: the error saved is between {saved.low:z.1f}% and {saved.high:z.1f}%."
     factor, unit = scores.shown_unit
-    shown = saved._make(factor * end for end in saved)
+    shown = Estimate(*(factor * end for end in saved))
     return f"{verdict}: the mean loss saved is {shown}{unit and ' percentage points'}."
 
 

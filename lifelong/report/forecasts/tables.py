@@ -67,7 +67,7 @@ def published_table(scenario: Result) -> Table:
 def horizons_table(scores: Scores) -> Table:
     horizons, relative = scores.relative_by_horizon()
     shown = slice(MOST_HORIZONS)
-    columns = {Column("horizon", "Steps ahead"): horizons[shown]}
+    columns: dict[Column, np.ndarray] = {Column("horizon", "Steps ahead"): horizons[shown]}
     for forecast in [*scores.algorithms, scores.best_expert]:
         columns[Column(forecast.name, forecast.label)] = relative[forecast][shown]
     if scores.level:
