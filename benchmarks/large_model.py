@@ -1,10 +1,10 @@
-"""The time and memory that `mixed` needs, through the estimator, for a million rows.
+"""The time and memory that a method needs, through the estimator, for a million rows.
 
-python benchmarks/large_model.py [rows]
+python benchmarks/large_model.py [--rows N] [--features N] [--method KIND] [--counts]
 """
 
+import argparse
 import resource
-import sys
 import time
 
 import numpy as np
@@ -12,24 +12,33 @@ import pandas as pd
 
 from lifelong.model import TransferRegressor
 
-FEATURES, ROWS_PER_TASK = 20, 100
+ROWS_PER_TASK = 100
 
 
-def main(n_rows: int) -> None:
+def main(n_rows: int, features: int, method: str, counts: bool) -> None:
     rng = np.random.default_rng(0)
     tasks = rng.integers(n_rows // ROWS_PER_TASK, size=n_rows)
-    frame = pd.DataFrame(rng.standard_normal((n_rows, FEATURES)), copy=False)
-    weights = 1 + 0.3 * rng.standard_normal((tasks.max() + 1, FEATURES))
+    frame = pd.DataFrame(rng.standard_normal((n_rows, features)), copy=False)
+    weights = 1 + 0.3 * rng.standard_normal((tasks.max() + 1, features))
     y = np.vecdot(frame.to_numpy(), weights[tasks]) + rng.standard_normal(n_rows)
     frame["task"] = tasks
 
-    model = TransferRegressor("task", "mixed")
+    model = TransferRegressor("task", method)
+    if counts:
+        frame["weeks"] = rng.uniform(1, 4, n_rows)
+        y = rng.poisson(frame.weeks * np.exp(y / y.std()))
+        model.set_params(likelihood="poisson", exposure_column="weeks")
     for call, arguments in [(model.fit, [y]), (model.predict, []), (model.predict_interval, [])]:
         start = time.process_time()
         call(frame, *arguments)
-        print(f"{call.__name__}: {time.process_time() - start:.1f} CPU s")
+        print(f"{call.__name__}: {time.process_time() - start:.1f} CPU s", flush=True)
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:,.0f} MB")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", dest="n_rows", type=int, default=1_000_000)
+    parser.add_argument("--features", type=int, default=20)
+    parser.add_argument("--method", default="mixed")
+    parser.add_argument("--counts", action="store_true")
+    main(**vars(parser.parse_args()))
