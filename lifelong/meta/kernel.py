@@ -13,6 +13,7 @@ from numba import njit
 
 from lifelong.arrays import Floats
 from lifelong.meta.forecast_loss import ForecastLoss
+from lifelong.meta.relative import ROUNDING
 from lifelong.meta.schedule import Schedule
 
 WEIGHT, REGRET, VARIANCE, RANGE, UNIT = range(5)
@@ -41,7 +42,9 @@ class Problem(NamedTuple):
         square = loss.name == "square"
         slopes = (0.0, 0.0) if square else loss.slopes(observed)
         below, above = (np.full(len(observed), slope) for slope in slopes)
-        table, observed = (np.require(values, float, ["C", "W"]) for values in (forecasts, observed))
+        table, observed = (
+            np.require(values, float, ["C", "W"]) for values in (forecasts, observed)
+        )
         return cls(table, observed, square, below, above, gradient)
 
 
@@ -110,7 +113,7 @@ def _play_shared(
     experts = weights.shape[1]
     total_loss, seen = np.zeros(len(own)), np.zeros(len(own))
     errors, losses, losses_of_all = np.zeros(experts), np.zeros(experts), np.zeros(experts)
-    from_prior, room = np.zeros(experts), np.zeros(experts)
+    from_prior, unrecorded = np.zeros(experts), np.zeros(experts)
     present, their_losses = np.zeros((3, experts)), np.zeros(3)
     for event, place in enumerate(schedule.rows):
         track, common = schedule.tracks[place], commons[schedule.horizons[place]]
@@ -123,9 +126,10 @@ def _play_shared(
         for k in range(experts):
             present[COMMON, k], present[OWN, k] = common[WEIGHT, k], own[track, WEIGHT, k]
             present[ADAPTED, k] = from_prior[k] = from_prior[k] / total
-        for learner in range(3 * absent):
-            _among_present(present[learner], forecasts, present[learner])
-        mixed = room if schedule.arrives[event] else weights[place]
+        if absent:
+            for learner in range(3):
+                _among_present(present[learner], forecasts, present[learner])
+        mixed = unrecorded if schedule.arrives[event] else weights[place]
         for k in range(experts):
             mixed[k] = (
                 shares[COMMON] * present[COMMON, k]
@@ -151,6 +155,7 @@ def _play_shared(
             for learner in range(3):
                 their_losses[learner] = _dot(present[learner], losses)
             _learn(shares, their_losses, True, mixers[track])
+        # The common weights wait for the last observation of a time, so no series comes first.
         if event + 1 < len(schedule.rows) and schedule.moments[event + 1] > schedule.moments[event]:
             _learn(common[WEIGHT], losses_of_all, False, common)
             losses_of_all[:] = 0
@@ -188,8 +193,11 @@ def _learn(proposed: Floats, losses: Floats, boa: bool, state: Floats) -> None:
 
 @_helper
 def _row(problem: Problem, place: int, errors: Floats) -> Row:
+    observed = problem.observed[place]
     for k in range(len(errors)):
-        errors[k] = problem.forecasts[place, k] - problem.observed[place]
+        error = problem.forecasts[place, k] - observed
+        # On its own scale, a constant series' rounding would count as much as real errors.
+        errors[k] = 0 if abs(error) <= ROUNDING * abs(observed) else error
     return Row(errors, problem.square, problem.below[place], problem.above[place], problem.gradient)
 
 

@@ -203,11 +203,14 @@ def test_a_series_that_is_unlike_the_rest_falls_back_on_its_own_weights():
 
 def test_a_series_that_every_expert_forecasts_exactly_harms_no_other():
     panel = Panel()
-    panel.forecasts[panel.series == 0], panel.observed[panel.series == 0] = 0, 0
+    panel.forecasts[panel.series == 0], panel.observed[panel.series == 0] = (
+        [0.1 + 0.2, 0.3, 0.3],
+        0.3,
+    )
     found, others = panel.combine(Shared).forecast, panel.series > 0
     vars(panel).update({name: values[others] for name, values in vars(panel).items()})
     np.testing.assert_allclose(found[others], panel.combine(Shared).forecast)
-    assert not found[~others].any()
+    assert found[~others] == pytest.approx(0.3)
 
 
 SERIES, TIMES = np.divmod(np.arange(20_000), 100)
