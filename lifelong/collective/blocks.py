@@ -1,4 +1,4 @@
-"""The units in which a block of features and target is standardised."""
+"""The standardised units in which a Gaussian model is fitted, and the way back from them."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,40 +6,34 @@ from typing import Self
 import numpy as np
 
 from lifelong.arrays import Bools, Floats
-from lifelong.gaussian.blocks import ROUNDING
+from lifelong.features.scaling import Scaling, varies
 
 
 @dataclass(frozen=True)
-class Units:
-    """The centre and scale of each column of a block. A constant feature is not `kept`."""
+class Units(Scaling):
+    """The scaling of blocks, in which column 0 may stand for ones. Constants are not `kept`."""
 
-    centre: Floats
-    scale: Floats
     kept: Bools
 
     @classmethod
-    def of(cls, rows: Floats, count: int, intercept: bool, classification: bool) -> Self:
-        """From blocks laid end to end, which stand for `count` rows. Labels stay 0 and 1."""
+    def of(cls, rows: Floats, count: int, intercept: bool, scales_target: bool) -> Self:
+        """From blocks laid end to end, which stand for `count` rows."""
         centre = rows[:, 0] @ rows / count if intercept else np.zeros(rows.shape[1])
         centre[0] = 0
-        scale = np.linalg.norm(rows - rows[:, :1] * centre, axis=0) / np.sqrt(count)
-        varies = scale > ROUNDING * np.abs(centre)
-        scale[~varies] = 1
-        if classification:
-            centre[-1], scale[-1] = 0, 1
-        return cls(centre, scale, varies[:-1])
+        deviation = np.linalg.norm(rows - rows[:, :1] * centre, axis=0) / np.sqrt(count)
+        scaling = cls.of_moments(centre, deviation, scales_target)
+        return cls(scaling.centre, scaling.scale, varies(centre, deviation)[:-1])
 
-    def features(self, x: Floats) -> Floats:
-        return ((x - x[:, :1] * self.centre[:-1]) / self.scale[:-1])[:, self.kept]
+    def design(self, x: Floats) -> Floats:
+        return self.features(x, x[:, :1])[:, self.kept]
 
     def block(self, rows: Floats) -> Floats:
-        target = (rows[:, -1] - rows[:, 0] * self.centre[-1]) / self.scale[-1]
-        return np.column_stack([self.features(rows[:, :-1]), target])
+        return np.column_stack([self.design(rows[:, :-1]), self.targets(rows[:, -1], rows[:, 0])])
 
     @property
     def basis(self) -> Floats:
         """The matrix that takes standardised coefficients to the caller's units."""
-        return self.features(np.eye(len(self.kept))) * self.scale[-1]
+        return self.design(np.eye(len(self.kept))) * self.scale[-1]
 
     def coefficients(self, standardised: Floats) -> Floats:
         weights = standardised @ self.basis.T

@@ -176,7 +176,7 @@ class Mixed(TransferMethod):
             self._blocks = [shortened(block) for block in self._blocks]
         rows, offset = np.hsplit(np.concatenate(self._blocks), [self._width + 1])
         counts, heights = np.array(self._counts), [len(block) for block in self._blocks]
-        units = Units.of(rows, counts.sum(), self.fit_intercept, not family.has_noise)
+        units = Units.of(rows, counts.sum(), self.fit_intercept, family.has_noise)
         if not units.kept.any():
             raise LifelongError("There is nothing to fit: no intercept, and every feature is zero")
         batches = in_batches(split_rows(units.block(rows), heights))
@@ -226,7 +226,7 @@ class Mixed(TransferMethod):
         return family.averaged(np.vecdot(x, weights), variances)
 
     def _error_variances(self, x: Floats, place: int, of_mean_too: bool = True) -> Floats:
-        standardised = self._fitted().units.features(x)
+        standardised = self._fitted().units.design(x)
         return np.vecdot(*self._error_factors(standardised, place, of_mean_too))
 
     def _error_factors(
@@ -234,7 +234,7 @@ class Mixed(TransferMethod):
     ) -> tuple[Floats, Floats]:
         fit = self._fitted()
         rows = self._blocks[place][: 0 if place == NEW else None]
-        block, estimates = fit.units.features(rows[:, : self._width]), fit.estimates
+        block, estimates = fit.units.design(rows[:, : self._width]), fit.estimates
         with one_numpy_thread():
             if not self.family.has_noise and place != NEW:
                 offset = rows[:, self._width + 1 :].sum(axis=1) + fit.units.centre[-1]

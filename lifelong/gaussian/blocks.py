@@ -13,7 +13,6 @@ import numpy as np
 from lifelong.arrays import Bools, Floats, Ints
 
 BATCH_VALUES = 1_000_000  # bounds the temporary arrays
-ROUNDING = 1e-12  # a spread below this share of a column's size is rounding error
 
 
 class Batch(NamedTuple):

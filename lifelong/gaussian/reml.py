@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelong.arrays import Bools, Floats, Ints
+from lifelong.features.scaling import ROUNDING
 from lifelong.gaussian import laplace, mean_errors, variances
-from lifelong.gaussian.blocks import ROUNDING
 from lifelong.gaussian.expansions import AtMode, Variational
 from lifelong.gaussian.posterior import Posterior, flat, times
 
