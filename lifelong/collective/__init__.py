@@ -22,6 +22,7 @@ from lifelong.moved import keep_old_paths
 
 keep_old_paths(
     {
+        "collective.blocks": "gaussian.units gaussian.blocks",
         "collective.gaussian": "gaussian",
         "collective.gaussian.belief": "gaussian.belief",
         "collective.gaussian.laplace": "gaussian.laplace",

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import mean_poisson_deviance
 
+from lifelong.model import load
 from tests.manual import blocks
 from tests.project import Project
 
@@ -59,6 +60,7 @@ def run(tmp_path_factory):
         "ella": fixed,
         "colla": {"graph": "links.csv", **fixed},
         "offline_colla": {"graph": LINKS, **fixed},
+        "hierarchical": {"levels": 2, "graph": LINKS},
         "gossip": {"kind": "gossip.py:Gossip", "graph": LINKS},
         "recorder": {"kind": "recorder.py:Recorder"},
     }
@@ -71,7 +73,7 @@ def run(tmp_path_factory):
             "spiky": table("spiky", time_column="month"),
         },
         "transfer": {
-            "owned": {"dataset": "owned", "methods": owned, "model": "colla"},
+            "owned": {"dataset": "owned", "methods": owned, "model": "ella"},
             "counts": {"dataset": "counts", "methods": ["stl", "pooled"], "model": "pooled"},
             "spiky": {"dataset": "spiky", "split": "time", "methods": ["mixed"], "model": "mixed"},
         },
@@ -95,6 +97,13 @@ def test_each_agent_learns_its_own_tasks_one_in_each_step(run):
     }
     study = run.dataset("transfer/owned.nc").isel(seed=0)
     assert study.attrs["agents"] == 3 and set(study.agent_name.values[:3]) == set(OWNED)
+
+
+def test_the_saved_model_knows_each_task_and_starts_a_new_one_from_its_agent(run):
+    model, rows = load(run.results / "models/owned.nc"), run.table("../owned.csv")
+    assert np.abs(model.predict(rows) - rows.y).mean() < 0.3
+    new = pd.DataFrame({"site": list(OWNED), "unit": list("abc"), "x": 1.0})
+    np.testing.assert_allclose(model.predict(new), new.site.str.len(), atol=0.5)
 
 
 def test_a_users_network_method_has_its_traffic_counted(run):

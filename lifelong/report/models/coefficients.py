@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from lifelong.tables.spelling import unguarded
+
 SEASON = re.compile(r"(.+) (yearly|weekly|daily) season (?:sin|cos) \d+", re.DOTALL)
 SPREAD = "deviation_between_tasks"
 
@@ -27,9 +29,9 @@ class Coefficients:
             rows, self.by_task = islice(csv.DictReader(file), len(self.overall), None), {}
             while own := list(islice(rows, len(self.overall))):
                 values = np.array([row["coefficient"] for row in own], dtype=float)
-                self.by_task[_as_typed(own[0]["task"])] = values
+                self.by_task[unguarded(own[0]["task"])] = values
         self.method = self.overall[0]["method"]
-        self.features = [_as_typed(row["feature"]) for row in self.overall]
+        self.features = [unguarded(row["feature"]) for row in self.overall]
         self.plain = [k for k, name in enumerate(self.features) if not SEASON.fullmatch(name)]
 
     def seasons(self) -> dict[tuple[str, str], list[int]]:
@@ -39,8 +41,3 @@ class Coefficients:
             if match:
                 places.setdefault((match[1], match[2]), []).append(place)
         return places
-
-
-def _as_typed(name: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from reading it as a formula."""
-    return re.sub(r"^'(?=\s*[-+=@]|[\t\r])", "", name)

@@ -36,11 +36,11 @@ def predicted_figure(study: Result, options: FigureOptions) -> Canvas:
             *points, ".", color=colour, markeredgewidth=0, alpha=0.5 if shown[100:].size else 1
         )
         is_skewed = points.min() >= 0 and points.max() > 10 * np.median(points)
-        if is_log := options.log and is_skewed:
+        if options.log and is_skewed:
             log_scale(axes, [points], "x")
             log_scale(axes, [points], "y")
         _draw_diagonal(axes, points.min(), points.max())
-        target = (target_of(study) or "target") + " (log scale)" * bool(is_log)
+        target = target_of(study) or "target"
         canvas.label(axes, f"Observed {target}", f"Predicted {target}")
         sample = f"{len(shown):,} of the " * (len(shown) < len(observed))
         canvas.explain(f"The points are {sample or 'all '}{counted(len(observed), 'row')}.")

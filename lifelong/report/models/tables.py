@@ -89,7 +89,8 @@ def coefficient_table(scores: StudyScores, coefficients: Coefficients) -> Table:
     rows = [coefficients.overall[k] for k in coefficients.plain]
     columns: dict[Column, list[Cell]] = {Column("feature", "Feature"): list(features)}
     columns |= {column: [float(row[column.key] or "nan") for row in rows] for column in numbers}
-    note = f"{scores.label(scores.saved or name)} has none, so these are of the best linear method."
+    saved = scores.label(scores.saved or name)
+    note = f"{saved} has no coefficients, so these are from the best of the linear methods."
     title = f"Coefficients of {scores.label(name)}, in the table's units"
     return Table.of(columns, title, note * (name != scores.saved), file=coefficients.file)
 
