@@ -76,7 +76,7 @@ def test_a_study_publishes_its_table_and_figures(project):
     for end in ("md", "tex", "pdf", "traffic.pdf", "consensus.pdf"):
         assert (project.results / f"transfer/net.{end}").stat().st_size
     assert not list(project.results.glob("*/*.png"))
-    assert (project.results / "report.html").read_text(encoding="utf-8").count("<img") == 4
+    assert (project.results / "report.html").read_text(encoding="utf-8").count("<img") == 5
     assert "STL (learning alone)" in (project.results / "tables/net.tex").read_text()
     assert "Rounds of CoLLA" in (project.results / "tables/agents.md").read_text(encoding="utf-8")
     sweep = project.dataset("sweeps/agents.nc")
