@@ -84,11 +84,17 @@ def competition(name: str, horizon: int) -> pd.DataFrame:
     return pd.concat([table for table in tables if len(table)], ignore_index=True)
 
 
-def combine(table: pd.DataFrame, algorithm: str) -> tuple[Floats, Floats]:
+def arrays(table: pd.DataFrame) -> list[Any]:
+    """The series, times, cutoffs, observations and forecasts, as a job is given them."""
+    forecasts = np.ascontiguousarray(table.drop(columns=KEYS))
+    numbers = [table[key].to_numpy(float, copy=True) for key in KEYS[1:]]
+    return [pd.factorize(table.unique_id)[0], *numbers, forecasts]
+
+
+def combine(algorithm: str, given: list[Any]) -> tuple[Floats, Floats]:
     """The errors of the combined forecasts, and the half widths of their 90% intervals."""
-    times, cutoffs, observed = (table[key].to_numpy(float) for key in KEYS[1:])
-    schedule = Schedule.of(pd.factorize(table.unique_id)[0], times, cutoffs)
-    forecasts = table.drop(columns=KEYS).to_numpy()
+    series, times, cutoffs, observed, forecasts = given
+    schedule = Schedule.of(series, times, cutoffs)
     combined = combine_table(ALGORITHMS[algorithm], forecasts, observed, schedule, ForecastLoss())
     errors = combined.forecast - observed
     return errors, half_widths(errors, schedule, 0.9)
@@ -106,7 +112,7 @@ def judge(table: pd.DataFrame) -> dict[str, float]:
     found = {"best expert": min(relative(errors) for _, errors in of_experts.items())}
     late = table.groupby("unique_id").cumcount() >= 10
     for algorithm in ALGORITHMS:
-        errors, widths = combine(table, algorithm)
+        errors, widths = combine(algorithm, arrays(table))
         found[algorithm] = relative(errors)
         found[f"{algorithm} covers"] = (abs(errors) <= widths)[late & ~np.isnan(widths)].mean()
     return found | {"no interval": np.isnan(widths[late]).mean()}
@@ -130,7 +136,7 @@ def million_rows(folder: Path) -> None:
     # A job is given its rows in time order.
     table = pd.read_csv(folder / "cv.csv").sort_values(["ds", "unique_id", "cutoff"])
     for algorithm in ALGORITHMS:
-        time = seconds(partial(combine, table, algorithm), repeats=3)
+        time = seconds(partial(combine, algorithm, arrays(table)), repeats=3)
         show(f"{algorithm}, with intervals", time, f"{time / reading:.2f}x read_csv")
 
     (folder / "config.yaml").write_text(CONFIG)

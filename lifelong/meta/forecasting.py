@@ -97,7 +97,9 @@ def combine_table(
             elif is_built_in(first.kind):
                 play(first, rows, arrives, by_event)
             most_draws, notes = max(most_draws, count), notes | {*first.notes()}
-    forecast = np.einsum("tk,tk->t", weights, np.where(np.isnan(forecasts), 0, forecasts))
+    forecast = np.einsum("tk,tk->t", weights, forecasts)
+    gaps = np.isnan(forecast)
+    forecast[gaps] = np.nansum(weights[gaps] * forecasts[gaps], axis=1)
     return Combination(weights, forecast, most_draws, sorted(notes))
 
 

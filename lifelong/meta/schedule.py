@@ -51,7 +51,8 @@ class Schedule(NamedTuple):
         moments = np.tile(horizons * 2 * (span + 1), 2) + np.concatenate([2 * known + 1, 2 * time])
         order = np.argsort(moments, kind="stable")
         tracks = _ranks(horizons * (series.max() + 1) + series)
-        return cls(order % len(time), order >= len(time), moments[order], horizons, tracks)
+        arrives = order >= len(time)
+        return cls(order - len(time) * arrives, arrives, moments[order], horizons, tracks)
 
     def by_track(self) -> Iterator[tuple[Ints, Bools]]:
         """The `rows` and `arrives` of each track's own events."""
@@ -87,7 +88,8 @@ def _steps(cutoffs: Ints, times: Ints) -> Ints:
     Counting, unlike subtracting, gives months and working days the same length. Cutoffs count as
     times too, unless they all fall between the times, as a planner's mid-month deadlines do.
     """
-    grid = _distinct(times)
-    if np.isin(cutoffs, grid).any():
-        grid = _distinct(np.concatenate([grid, cutoffs]))
+    grid, of_cutoffs = _distinct(times), _distinct(cutoffs)
+    both = _distinct(np.concatenate([grid, of_cutoffs]))
+    if len(both) < len(grid) + len(of_cutoffs):
+        grid = both
     return np.searchsorted(grid, times, "right") - np.searchsorted(grid, cutoffs, "right")
