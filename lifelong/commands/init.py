@@ -53,12 +53,13 @@ def _init(options: argparse.Namespace) -> None:
     if options.table:
         with naming_flags():
             text = _propose(options)
-        print(text)
     elif options.forecasts or options.target or options.task_column:
         raise LifelongError("Name the table too, as in `lifelong init my_table.csv`.")
     else:
         text = PACKAGED_CONFIG.read_text(encoding="utf-8")
     write_text(options.to, text)
+    if options.table:
+        print(text)
     name = "" if options.to == Path("config.yaml") else f" {shlex.quote(str(options.to))}"
     print(f"Wrote {options.to}. Check it, and start it with `lifelong run{name}`.")
 

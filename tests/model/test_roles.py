@@ -1,5 +1,7 @@
 """Counts with an exposure, a second grouping and wild targets, through the estimators."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -60,6 +62,22 @@ def test_a_second_grouping_with_hundreds_of_labels_is_used():
     frame["clerk"], revenue = pd.Categorical(clerk), revenue + 30 * RNG.standard_normal(300)[clerk]
     model = TransferRegressor("shop", "mixed").fit(frame[:3000], revenue[:3000])
     assert np.std(model.predict(frame[3000:]) - revenue[3000:]) < 15
+
+
+def test_a_new_task_needs_a_known_agent_to_be_learned_but_not_to_be_predicted():
+    frame, revenue = shops()
+    model = TransferRegressor("shop", "stl").fit(frame, revenue)
+    saved = model.model_
+    saved.columns = replace(saved.columns, agent="owner", agent_names=["u", "v"])
+    saved.fitted.data = replace(saved.fitted.data, agent_of_task=np.arange(12) % 2)
+    rows = frame[:2].assign(shop="kiosk")
+    with pytest.warns(UserWarning, match="tasks that the model has not seen"):
+        assert np.isfinite(model.predict(rows)).all()
+    for owners, problem in [("uv", "second agent"), ("ww", "no agent of this model")]:
+        with pytest.raises(LifelongError, match=problem):
+            model.partial_fit(rows.assign(owner=list(owners)), [1, 2])
+    model.partial_fit(rows.assign(owner="v"), [1, 2])
+    assert list(saved.fitted.data.agent_of_task[11:]) == [1, 1]
 
 
 def test_a_wild_target_is_named_by_the_frame_s_own_row():
