@@ -35,7 +35,9 @@ class Trial:
         self._family, self._owners, self._exposure = data.family, data.agent_of_task, test.weights
 
     def teach(self, model: Any, n_agents: int) -> None:
+        """Teach the last model of this trial, and let go of the training rows."""
         teach(model, self._training, self.learned, n_agents, self._owners)
+        self._training.clear()
 
     def learn(self, model: Any, n_agents: int) -> Floats:
         """Teach a fresh model, and answer each task's test rows just after its step."""

@@ -138,10 +138,10 @@ class FittedMethod:
 
 def fit_method(recipe: Recipe, data: TaskData, scaling: Scaling) -> Any:
     """A fresh model that has learned every task of `data`, whose labels are encoded."""
-    method, training = recipe.make(data), data.training(scaling)
-    teach(method, training, np.arange(len(training)), recipe.n_agents, data.agent_of_task)
+    method, tasks = recipe.make(data), np.arange(len(data.tasks))
+    teach(method, data.training(scaling), tasks, recipe.n_agents, data.agent_of_task)
     # An offline method solves when it is first asked, and its errors and its time belong here.
-    answer(method, training[0][0][:1], 0, data.family)
+    answer(method, scaling.features(data.tasks.features[:1]), 0, data.family)
     return method
 
 

@@ -139,6 +139,7 @@ def _held_out_errors(
         # A task that starts after a fold's origin is new to that fold.
         kept = np.isin(tasks, trial.learned, invert=of_new_tasks)
         means, targets = trial.answer(method) / unit, trial.test.targets / unit
+        del trial, method  # before the next fold copies its rows
         parts.append((means[kept], targets[kept], tasks[kept]))
         if sum(len(part[0]) for part in parts) >= ENOUGH_ERRORS:
             break
