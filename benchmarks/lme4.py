@@ -116,7 +116,7 @@ def coverage() -> None:
         ),
     }
     for (likelihood, name), draw in draws.items():
-        for options in (CLASSICAL, {"varying": []}, {}):
+        for options in (CLASSICAL, {}):
             rng, found, errors = np.random.default_rng(0), [], []
             for _ in range(STREAMS):
                 x = rng.standard_normal(len(tasks))
@@ -126,7 +126,10 @@ def coverage() -> None:
                 errors.append(np.sqrt(np.diag(fitted.population_covariance())))
             covered = 100 * (np.abs(found - truth) < 1.96 * np.array(errors)).mean(axis=0)
             means = np.mean(found, axis=0).round(3)
-            print(f"{name}, {options}: mean estimates {means}, covered {covered.round(1)}%")
+            print(
+                f"{name}, {options}: mean estimates {means}, covered {covered.round(1)}%",
+                flush=True,
+            )
 
 
 def million() -> None:

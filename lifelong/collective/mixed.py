@@ -1,7 +1,7 @@
 """A linear mixed model in which the coefficients vary by task."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -17,10 +17,10 @@ from lifelong.collective.saving import Arrays
 from lifelong.collective.threads import one_numpy_thread
 from lifelong.errors import LifelongError, listed
 from lifelong.gaussian import reml
-from lifelong.gaussian.blocks import in_batches, padded, shortened, split_rows
+from lifelong.gaussian.blocks import Batch, in_batches, shortened, split_rows
 from lifelong.gaussian.expansions import EXPANSIONS, MOST_VARIANCE, AtMode, Quadrature
 from lifelong.gaussian.laplace import LEAST_CURVATURE
-from lifelong.gaussian.posterior import error_factors
+from lifelong.gaussian.posterior import error_factors, flat
 from lifelong.gaussian.variances import NOISE_PSEUDO_ROWS
 from lifelong.parameters import ParameterError, Positive
 
@@ -171,32 +171,35 @@ class Mixed(TransferMethod):
         return self._fit
 
     def _solve(self) -> _Fit:
-        family = self.family
-        if family.has_noise:
+        if self.family.has_noise:
             self._blocks = [shortened(block) for block in self._blocks]
-        rows, offset = np.hsplit(np.concatenate(self._blocks), [self._width + 1])
-        counts, heights = np.array(self._counts), [len(block) for block in self._blocks]
-        units = Units.of(rows, counts.sum(), self.fit_intercept, family.has_noise)
-        if not units.kept.any():
-            raise LifelongError("There is nothing to fit: no intercept, and every feature is zero")
-        batches = in_batches(split_rows(units.block(rows), heights))
-        offsets: list[Floats | float] = [0.0] * len(batches)
-        if self._has_offsets:
-            # The log of the overall rate joins the offsets, so no fit depends on exposure's unit.
-            level = self.fit_intercept * np.log((rows[:, -1].sum() + 0.5) / np.exp(offset).sum())
-            units.centre[-1], by_task = level, split_rows(offset + level, heights)
-            offsets = [padded(by_task, batch.places).y for batch in batches]
+        units, level = self._units()
         vary = self._varying_columns()[units.kept]
-        expansion = self._expansion(vary)
+        kind, expansions = self._expansion(vary), []
+        for places, x, y, is_row in in_batches(self._blocks):
+            rows, offset = np.dsplit(np.dstack([x, y]), [self._width + 1])
+            batch = Batch.of(places, units.block(flat(rows)).reshape(*y.shape, -1), is_row)
+            expansions.append(kind(batch, offset.sum(axis=-1) + level, self.family))
         problem = reml.Problem(
-            [expansion(*each, family) for each in zip(batches, offsets, strict=True)],
-            counts,
+            expansions,
+            np.array(self._counts),
             is_slope=np.arange(len(vary)) >= self.fit_intercept,
             vary=vary,
             shrinkage=self.shrinkage,
             shared_noise=self.shared_noise,
         )
+        units = replace(units, centre=np.append(units.centre[:-1], units.centre[-1] + level))
         return _Fit(units, *problem.solve(self.tolerance))
+
+    def _units(self) -> tuple[Units, float]:
+        """Counts cannot be centred, so the log of their overall rate is taken out as an offset."""
+        rows, offset = np.hsplit(np.concatenate(self._blocks), [self._width + 1])
+        units = Units.of(rows, sum(self._counts), self.fit_intercept, self.family.has_noise)
+        if not units.kept.any():
+            raise LifelongError("There is nothing to fit: no intercept, and every feature is zero")
+        if not (self._has_offsets and self.fit_intercept):
+            return units, 0.0
+        return units, np.log((rows[:, -1].sum() + 0.5) / np.exp(offset).sum())
 
     def _expansion(self, vary: Bools) -> type[AtMode]:
         if self.family.has_noise:
@@ -217,9 +220,12 @@ class Mixed(TransferMethod):
             return np.vecdot(x, weights)
         if family.has_classes:
             return family.averaged(np.vecdot(x, weights), self._error_variances(x, place))
-        # Under a logarithm, a slope that no row bears on would raise the mean without limit.
-        unit = fit.units.scale[-1] ** 2
-        variances = np.minimum(unit * self._error_variances(x, place, False), MOST_VARIANCE)
+        # Under a logarithm, doubt about slopes raises the mean without limit far from the data. So
+        # that about the mean slopes is left out, and a new task has only that about its intercept.
+        unit, rows = fit.units.scale[-1] ** 2, x
+        if place == NEW and self.fit_intercept:
+            rows = np.append(1, fit.units.centre[1:-1])[None]
+        variances = np.minimum(unit * self._error_variances(rows, place, False), MOST_VARIANCE)
         if family.has_noise:
             noise = fit.estimates.noise
             variances += unit * (np.sqrt(noise).mean() ** 2 if place == NEW else noise[place])

@@ -29,7 +29,7 @@ class AtMode:
     It is exact for normal noise. Otherwise it shrinks every estimate when tasks have few rows.
     """
 
-    def __init__(self, batch: Batch, offset: Floats | float, family: Likelihood) -> None:
+    def __init__(self, batch: Batch, offset: Floats, family: Likelihood) -> None:
         self.batch, self.offset, self.family = batch, offset, family
         self.values = np.zeros_like(batch.y)
         if not (family.has_noise or family.has_classes):

@@ -6,7 +6,7 @@ step first replaces the loss by a quadratic, in one of the ways in `expansions`.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -20,7 +20,6 @@ MAX_STEPS = 200
 FIRST_VARIANCE = 0.3  # about a third of the target's each for intercepts, slopes and noise
 FLAT = 1e-8  # the precision of a prior that says nothing
 VAGUE = 1e-2  # keeps the mean finite where one line separates the classes, or the zero counts
-STRICTER = 0.1  # without shrinkage the last steps are short, and the tolerance must be too
 
 STEPS_PER_LEAP = 4
 SLOWEST_RATE = 0.9
@@ -81,7 +80,9 @@ class Problem:
 
     def solve(self, tolerance: float) -> tuple[Estimates, list[Floats] | None]:
         """The estimates, and the curvatures of each task's rows unless they are the loss's own."""
-        step = self._last_step(tolerance * (1 if self.shrinkage else STRICTER))
+        if not self.shrinkage:  # The last steps are then short, the more so with no leaps.
+            tolerance /= 100 if self._is_plain else 10
+        step = self._last_step(tolerance)
         if self._is_plain:
             return step.found, None
         curvatures: list[Floats] = [np.empty(0)] * len(self.counts)
@@ -117,7 +118,8 @@ class Problem:
                     noise, step.squared_residuals, found.freedom, self.shared_noise, self.shrinkage
                 )
             elif self._dispersion:
-                sums = sum(each.excess_variance(self._dispersion) for each in self.expansions)
+                averaged = cast(Sequence[Variational], self.expansions)
+                sums = np.sum([each.excess_variance(self._dispersion) for each in averaged], axis=0)
                 self._dispersion = max(sums[0] / sums[1], variances.TINY)
         return step
 
@@ -183,9 +185,8 @@ class Problem:
             levels, slopes = found.weights[:, 0] - found.mean[0], self.vary & self.is_slope
             covariance = mean_errors.with_correlations(covariance, posteriors, levels, slopes)
         if not (self._family.has_classes or self._dispersion):
-            dispersions = step.squared_residuals / (found.freedom + variances.TINY)
             covariance = covariance + mean_errors.from_overdispersion(
-                found.mean_covariance, posteriors, dispersions
+                found.mean_covariance, posteriors
             )
         for _ in range(SETTLING_STEPS):
             other = self._step(found.between * np.exp(STRETCH), found.noise, step.precisions)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.linalg import block_diag
+from scipy.optimize import minimize
 from statsmodels.regression.mixed_linear_model import MixedLM
 
 from lifelong import LifelongError
@@ -143,3 +144,26 @@ def test_degenerate_tables_get_finite_answers(sizes, options):
     for labels in (x[:, 0] > 0, np.ones(len(y))):
         model = Mixed(classification=True, **options).fit(x, labels, tasks)
         assert (model.predict(x, tasks) == labels).mean() > 0.9
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_singular_covariance_reaches_the_optimum_of_the_reml_criterion(seed):
+    rng, tasks = np.random.default_rng(seed), np.repeat(np.arange(15), 10)
+    x = np.insert(rng.standard_normal((150, 2)), 0, 1, axis=1)
+    y = x @ [1, 0.3, -0.2] * rng.standard_normal(15)[tasks] + rng.standard_normal(150)
+
+    def criterion(between, noise):
+        covariance = x @ between @ x.T * (tasks == tasks[:, None]) + noise * np.eye(150)
+        weighted = np.linalg.solve(covariance, np.column_stack([x, y]))
+        products = np.column_stack([x, y]).T @ weighted
+        log_sizes = np.linalg.slogdet(covariance)[1] + np.linalg.slogdet(products[:3, :3])[1]
+        return log_sizes + 1 / np.linalg.inv(products)[3, 3]
+
+    def of_root(p):
+        root = np.zeros((3, 3))
+        root[np.tril_indices(3)] = p[:6]
+        return criterion(root @ root.T, p[6] ** 2)
+
+    model = Mixed(shrinkage=False, shared_noise=True).fit(x[:, 1:], y, tasks)
+    found = criterion(model.between_task_covariance(), model.noise_deviation(0) ** 2)
+    assert found < minimize(of_root, [1, 0, 0.3, 0, 0, 0.3, 1], tol=1e-3).fun + 1e-3
