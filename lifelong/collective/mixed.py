@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from lifelong.arrays import Bools, Floats
 from lifelong.collective.base import NEW, TaskOfRows, TransferMethod
-from lifelong.collective.blocks import Units
 from lifelong.collective.cost import Cost, StudySize
 from lifelong.collective.inputs import rows_by_task
 from lifelong.collective.saving import Arrays
@@ -21,6 +20,7 @@ from lifelong.gaussian.blocks import Batch, in_batches, shortened, split_rows
 from lifelong.gaussian.expansions import EXPANSIONS, MOST_VARIANCE, AtMode, Quadrature
 from lifelong.gaussian.laplace import LEAST_CURVATURE
 from lifelong.gaussian.posterior import error_factors, flat
+from lifelong.gaussian.units import Units
 from lifelong.gaussian.variances import NOISE_PSEUDO_ROWS
 from lifelong.parameters import ParameterError, Positive
 
