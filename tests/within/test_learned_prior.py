@@ -86,6 +86,20 @@ def test_the_mean_weighs_each_task_by_its_age_also_beyond_the_window():
     assert prior.mean[0] == pytest.approx(expected, abs=0.05)
 
 
+def test_the_noise_counts_tasks_beyond_the_window():
+    rng, prior = np.random.default_rng(0), OnlinePrior(1, named("normal"), 1.0)
+    for deviation in np.repeat([3, 1], 2 * WINDOW):
+        prior.learn(np.ones((50, 1)), rng.normal(0, deviation, 50))
+    assert prior.noise == pytest.approx((9 + 1) / 2, rel=0.1)
+
+
+def test_a_mean_that_chance_explains_is_not_carried():
+    representation, x = LearnedPrior(1), np.ones((2, 1))
+    for level in [1, -1] * 5 + [1]:
+        representation.end_task(x, level + np.array([-0.1, 0.1]))
+    assert not representation.start(x).any()
+
+
 def test_its_state_stops_growing():
     representation, sizes = LearnedPrior(2), []
     for task in draw(3 * WINDOW, 5):
