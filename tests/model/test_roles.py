@@ -70,6 +70,7 @@ def test_a_new_task_needs_a_known_agent_to_be_learned_but_not_to_be_predicted():
     saved = model.model_
     saved.columns = replace(saved.columns, agent="owner", agent_names=["u", "v"])
     saved.fitted.data = replace(saved.fitted.data, agent_of_task=np.arange(12) % 2)
+    saved.fitted.recipe = replace(saved.fitted.recipe, n_agents=2)
     rows = frame[:2].assign(shop="kiosk")
     with pytest.warns(UserWarning, match="tasks that the model has not seen"):
         assert np.isfinite(model.predict(rows)).all()
