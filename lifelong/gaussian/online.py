@@ -44,7 +44,7 @@ class OnlinePrior:
         for sums in (self._old_evidence, self._old_effects, self._old_residuals):
             sums *= self.memory
         self._weight = self.memory * self._weight + 1
-        self._sizes += [1, len(y), np.vdot(x, x), squares]
+        self._sizes += np.array([1, len(y), np.vdot(x, x), squares])
         if not self._blocks:  # At first, the weights and the noise each explain half of the target.
             self.covariance *= squares / np.vdot(x, x) / 2
             self.noise = squares / len(y) / 2 if self.family.has_noise else 1.0
