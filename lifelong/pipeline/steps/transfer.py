@@ -10,7 +10,6 @@ from lifelong import netcdf
 from lifelong.config.component import Component
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.naive import naive_forecasts
-from lifelong.evaluation.protocol import step_of_task
 from lifelong.evaluation.scores import METRICS
 from lifelong.evaluation.study import Outcome, evaluate, score_tasks
 from lifelong.pipeline.provenance import Provenance
@@ -47,6 +46,8 @@ def run(
     variables = _scores(outcome, stream.names) | _held_out(outcome, data, stream)
     if split["split"] == "time" and not data.family.has_classes:
         variables |= _naive(outcome, data, stream, splitter)
+    if stream.agent_of_task is not None:
+        variables["agent_name"] = ("task", np.take(stream.agent_names, stream.agent_of_task))
     if consensus_rounds:
         distances = outcome.model.consensus_distances(consensus_rounds)
         variables["consensus_distance"] = ("round", distances)
@@ -61,7 +62,6 @@ def run(
         attributes |= {"task_column": schema.task_column, "target": schema.target}
         attributes |= {"positive_class": schema.classes[1]} if schema.classes else {}
         attributes |= {"exposure_column": schema.exposure_column} if schema.exposure_column else {}
-    variables = _in_order_of_learning(variables, stream)
     netcdf.write(output, variables, provenance.attributes(notes + outcome.notes) | attributes)
 
 
@@ -71,6 +71,7 @@ def _scores(outcome: Outcome, names: list[str]) -> Variables:
     network = getattr(outcome.model, "network", None)
     sent = getattr(outcome.model, "numbers_sent_", getattr(network, "numbers_sent", 0))
     variables: Variables = {
+        "task": ("task", np.arange(1, len(names) + 1)),
         "task_name": ("task", names),
         "scored": ("task", outcome.scored.astype(np.int8)),
         "task_score": ("task", outcome.when_learned),
@@ -124,15 +125,3 @@ def _cycles(stream: Stream) -> list[float]:
     kinds = {column.name: column.kind for column in Encoder.from_json(schema.encoder).encodings}
     is_dated = kinds.get(schema.time_column or "") == "date"
     return [cycle.days for cycle in CYCLES.values() if is_dated]
-
-
-def _in_order_of_learning(variables: Variables, stream: Stream) -> Variables:
-    """Agents that own their tasks take them in steps, and so not in the order of the stream."""
-    owners, order = stream.agent_of_task, np.arange(len(stream.names))
-    if owners is not None:
-        order = np.argsort(step_of_task(owners), kind="stable")
-        variables = variables | {"agent_name": ("task", np.take(stream.agent_names, owners))}
-    return {"task": ("task", np.arange(1, len(order) + 1))} | {
-        name: (axes, np.asarray(values)[..., order] if axes.endswith("task") else values)
-        for name, (axes, values) in variables.items()
-    }
