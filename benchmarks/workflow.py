@@ -1,4 +1,4 @@
-"""Whole runs on two cores, against release 1. Needs git, and 9 GB in the temporary folder."""
+"""Whole runs on two cores, against version 1.1. Needs git, and 9 GB in the temporary folder."""
 
 from timing import ROOT, python, seconds, show  # isort: skip
 
@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-RELEASE_1 = "793a3f1"
+EARLIER = "e5d8ab2"  # version 1.1
 DEFAULT = (ROOT / "config.yaml").read_text()
 SMALL_JOBS = f"""
 seeds: {list(range(30))}
@@ -58,11 +58,13 @@ def with_peak_memory(tasks: int) -> tuple[float, float]:
 if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package is compiled already.
     with tempfile.TemporaryDirectory() as release:
-        archive = subprocess.check_output(["git", "archive", RELEASE_1], cwd=ROOT)
+        archive = subprocess.check_output(["git", "archive", EARLIER], cwd=ROOT)
         subprocess.run(["tar", "--extract"], input=archive, cwd=release, check=True)
         before = measure(Path(release))
     for work, time in measure(ROOT).items():
-        show(work, time, f"{before[work] / time:.2f}x as fast as release 1's {before[work]:.1f} s")
+        show(
+            work, time, f"{before[work] / time:.2f}x as fast as version 1.1's {before[work]:.1f} s"
+        )
     for tasks in (1000, 10_000):
         time, megabytes = with_peak_memory(tasks)
         show(f"one seed of {tasks:,} tasks", time, f"largest process {megabytes:.0f} MB")

@@ -4,9 +4,11 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
+import pandas as pd
 import pytest
 
-from tests.manual import follow_the_tutorial
+from tests.manual import follow, follow_the_tutorial
 from tests.project import ROOT, SMALL
 
 NEWEST_PYTHON = "python=3.15"
@@ -64,6 +66,35 @@ def test_the_installed_command_runs_in_an_empty_folder(installed, outside, undis
 def test_the_tutorial_runs_from_an_installed_package(installed, outside):
     outside.use(installed)
     follow_the_tutorial(outside)
+
+
+@pytest.mark.installed
+@pytest.mark.parametrize("installed", ["git"], indirect=True)
+def test_the_researchers_page_leads_to_its_figure_from_an_installed_package(installed, outside):
+    outside.use(installed)
+    follow(outside, "your-own-idea")
+    assert (outside.results / "figures/carried.losses.png").is_file()
+
+
+@pytest.mark.installed
+@pytest.mark.parametrize("installed", ["git"], indirect=True)
+def test_counts_with_an_exposure_go_from_init_to_next_month_s_intervals(installed, outside):
+    rng, months = np.random.default_rng(0), pd.period_range("2023-01", "2025-01", freq="M")
+    wards = [f"ward {k}" for k in range(30)]
+    table = pd.MultiIndex.from_product([wards, months], names=["ward", "month"]).to_frame(False)
+    table["bed_days"], table["staffing"] = rng.integers(20, 200, 750), rng.normal(1, 0.2, 750)
+    rates = np.exp(np.repeat(rng.normal(-2, 0.6, 30), 25) - 0.8 * table.staffing)
+    table["infections"] = rng.poisson(rates * table.bed_days * rng.gamma(8, 1 / 8, 750))
+    is_next = table.month == months[-1]
+    table[~is_next].to_csv(outside.folder / "wards.csv", index=False)
+    table[is_next].to_csv(outside.folder / "next.csv", index=False)
+    outside.use(installed)
+    outside.lifelong("init", "wards.csv", "--target", "infections", "--exposure-column", "bed_days")
+    outside.lifelong("run")
+    outside.lifelong("predict", "results/models/data.nc", "next.csv", "--to", "predicted.csv")
+    found = outside.table("../predicted.csv")
+    np.testing.assert_allclose(found.prediction, (rates * table.bed_days)[is_next], rtol=0.6)
+    assert (found.low >= 0).all() and found.infections.between(found.low, found.high).mean() > 0.75
 
 
 @pytest.mark.installed
