@@ -118,7 +118,7 @@ class Agent:
 
     def _sums(self, visit: Visit, posterior: Posterior) -> Sums:
         batch, weights, determined = visit.rows, posterior.weights, posterior.determined
-        blocks = np.concatenate([batch.x, batch.y[..., None]], axis=-1)
+        blocks = batch.blocks
         return Sums(
             tasks=np.ones(len(weights)),
             rows=np.array([self.counts[place] for place in batch.places]),

@@ -27,6 +27,11 @@ class Batch(NamedTuple):
     def of(cls, places: Ints, blocks: Floats, is_row: Bools) -> Self:
         return cls(places, blocks[..., :-1].copy(), blocks[..., -1].copy(), is_row)
 
+    @property
+    def blocks(self) -> Floats:
+        """[X y] for each task."""
+        return np.concatenate([self.x, self.y[..., None]], axis=-1)
+
 
 def shortened(blocks: Floats) -> Floats:
     """An equivalent block, or stack of them, with no more rows than columns."""

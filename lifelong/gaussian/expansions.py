@@ -32,7 +32,7 @@ class AtMode:
     def __init__(self, batch: Batch, offset: Floats, family: Likelihood) -> None:
         self.batch, self.offset, self.family = batch, offset, family
         self.values = np.zeros_like(batch.y)
-        if not (family.has_noise or family.has_classes):
+        if family.takes_exposure:  # Large counts need a start near their level.
             self.values = (family.link(batch.y + 0.5) - offset) * batch.is_row
 
     def quadratic(self, dispersion: float) -> Batch:

@@ -5,7 +5,7 @@ import numpy as np
 from lifelong.arrays import Floats
 from lifelong.gaussian.blocks import Batch, shortened
 from lifelong.gaussian.posterior import Posterior
-from lifelong.likelihoods import LIKELIHOODS, Likelihood
+from lifelong.likelihoods import Likelihood
 
 MAX_STEP = 2
 """How far values move between approximations, which are poor farther away."""
@@ -22,22 +22,14 @@ def quadratic(batch: Batch, values: Floats, gradients: Floats, curvatures: Float
     return Batch.of(batch.places, blocks, batch.is_row[:, : blocks.shape[1]])
 
 
-def approximated(
-    batch: Batch, values: Floats, family: Likelihood = LIKELIHOODS["bernoulli"]
-) -> Batch:
-    """The `quadratic` that matches the loss near these values."""
-    return quadratic(batch, values, family.gradient(values, batch.y), family.curvature(values))
-
-
-def at_modes(
-    batch: Batch, mean: Floats, covariance: Floats, family: Likelihood = LIKELIHOODS["bernoulli"]
-) -> Batch:
-    """The batch, `approximated` at each task's most probable weights under this prior."""
+def at_modes(batch: Batch, mean: Floats, covariance: Floats, family: Likelihood) -> Batch:
+    """The `quadratic` that matches the loss at each task's likeliest weights under this prior."""
     if family.has_noise:
         return batch
     values = np.zeros_like(batch.y)
     for _ in range(MAX_NEWTON_STEPS):
-        approximation = approximated(batch, values, family)
+        gradients = family.gradient(values, batch.y)
+        approximation = quadratic(batch, values, gradients, family.curvature(values))
         weights = Posterior(approximation, mean, covariance, 1.0).weights
         change = np.vecdot(batch.x, weights[:, None]) - values
         if np.abs(change).max() < 1e-2:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lifelong.arrays import Floats
+from lifelong.gaussian.belief import LOG_ODDS_VARIANCE
 from lifelong.gaussian.blocks import padded, shortened
 from lifelong.gaussian.laplace import at_modes
 from lifelong.gaussian.posterior import Posterior, flat, times
@@ -13,7 +14,6 @@ WINDOW = 32
 as it last stood (Neal and Hinton 1998), so a task's cost does not grow with their number."""
 
 EM_STEPS = 2
-LOG_ODDS_SQUARE = np.pi**2 / 3  # the variance of the logistic distribution
 LEAST_NOISE = 1e-9  # as a share of the mean square of the targets; exact fits must stay solvable
 
 
@@ -40,7 +40,7 @@ class OnlinePrior:
         """Take in one more task."""
         if not self._blocks and not (x.any() and (y.any() or self.family.has_classes)):
             return  # Rows of zeros give no units to begin with.
-        squares = float(y @ y) if self.family.has_noise else LOG_ODDS_SQUARE * len(y)
+        squares = float(y @ y) if self.family.has_noise else LOG_ODDS_VARIANCE * len(y)
         for sums in (self._old_evidence, self._old_effects, self._old_residuals):
             sums *= self.memory
         self._weight = self.memory * self._weight + 1
@@ -50,7 +50,7 @@ class OnlinePrior:
             self.noise = squares / len(y) / 2 if self.family.has_noise else 1.0
         rows = padded([np.column_stack([x, y])])
         gaussian = at_modes(rows, self.mean, self.covariance, self.family)
-        self._blocks.append(shortened(np.column_stack([gaussian.x[0], gaussian.y[0]])))
+        self._blocks.append(shortened(gaussian.blocks[0]))
         self._counts.append(len(y))
 
         batch, weights = padded(self._blocks), self.memory ** np.arange(len(self._blocks))[::-1]
@@ -100,8 +100,7 @@ class OnlinePrior:
 
 def _evidence(posterior: Posterior, weights: Floats) -> Floats:
     """The weighted sum over the tasks of X'V^-1 [X y], which is all that they say of the mean."""
-    blocks = np.concatenate([posterior.batch.x, posterior.batch.y[..., None]], axis=-1)
-    return flat(posterior.weighted).T @ flat(weights[:, None, None] * blocks)
+    return flat(posterior.weighted).T @ flat(weights[:, None, None] * posterior.batch.blocks)
 
 
 def _effects(posterior: Posterior, weights: Floats, uncertainty: Floats) -> Floats:

@@ -17,8 +17,8 @@ class Posterior:
 
     >>> from lifelong.gaussian.blocks import padded
     >>> posterior = Posterior(padded([np.array([[1.0, 4.0]])]), np.zeros(1), np.eye(1), 1.0)
-    >>> posterior.weights, posterior.covariances
-    (array([[2.]]), array([[[0.5]]]))
+    >>> posterior.weights, posterior.variances(np.ones((1, 1, 1)))
+    (array([[2.]]), array([[0.5]]))
     """
 
     def __init__(
@@ -43,12 +43,6 @@ class Posterior:
     @property
     def weights(self) -> Floats:
         return self.mean + times(self.scores, self.covariance)
-
-    @property
-    def covariances(self) -> Floats:
-        """Of the errors in the `weights`."""
-        prior = times(np.eye(self.batch.x.shape[-1]), self.covariance)
-        return prior - self.spread.mT @ self.inverse @ self.spread
 
     @property
     def determined(self) -> Floats:

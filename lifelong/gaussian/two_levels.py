@@ -69,9 +69,8 @@ class TwoLevelAgent(Agent):
 
     def _sums(self, visit: Visit, posterior: Posterior) -> Sums:
         """The tasks' sums, with their weights less m_a, and with the doubt about m_a in squares."""
-        places, x, y, _ = visit.gaussian
-        evidence = posterior.weighted.mT @ np.concatenate([x, y[..., None]], axis=-1)
-        for place, latest in zip(places.tolist(), evidence, strict=True):
+        evidence = posterior.weighted.mT @ visit.gaussian.blocks
+        for place, latest in zip(visit.gaussian.places.tolist(), evidence, strict=True):
             self.evidence += latest - self.evidence_by_task.get(place, 0.0)
             self.evidence_by_task[place] = latest.copy()
         self._infer_own_mean()

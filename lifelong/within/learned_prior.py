@@ -33,7 +33,8 @@ class LearnedPrior:
 
     def __post_init__(self) -> None:
         width = self.n_features + self.intercept
-        self._prior = OnlinePrior(width, named(None, self.loss == "logistic"), self.memory)
+        family = named("bernoulli" if self.loss == "logistic" else "normal")
+        self._prior = OnlinePrior(width, family, self.memory)
         self._mean, self._root = np.zeros(width), np.eye(width)
 
     def transform(self, X: Floats) -> Floats:
