@@ -13,7 +13,7 @@ from lifelong.collective.nonlinear.estimators import make_estimator
 from lifelong.collective.nonlinear.rows import Constant, Predictor, RowMethod, Rows
 from lifelong.collective.nonlinear.task_means import TaskMeans, out_of_fold_means
 from lifelong.errors import LifelongError, listed
-from lifelong.likelihoods import USUAL, Likelihood
+from lifelong.likelihoods import USUAL, Likelihood, named
 from lifelong.parameters import ParameterError
 
 Sharing = Literal["task_feature", "pooled", "separate"]
@@ -121,6 +121,9 @@ class ScikitLearn(RowMethod):
 class _Fitted:
     def __init__(self, estimator: Any, family: Likelihood) -> None:
         self._estimator, self._family = estimator, family
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"_family": named(None, state.get("_classification", False))} | state)
 
     def values(self, x: Floats, tasks: Ints) -> Floats:
         try:

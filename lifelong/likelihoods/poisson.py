@@ -29,6 +29,7 @@ class Poisson(PositiveMean):
     metrics = METRICS
     boosting_loss = "poisson"
     takes_exposure = True
+    slack = 0.25  # half of what rounding forgives, so that intervals of counts err on the wide side
 
     def loss(self, values: Floats, response: Floats) -> Floats:
         return self.mean(values) - response * values

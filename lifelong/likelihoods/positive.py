@@ -1,6 +1,7 @@
 """What the likelihoods with a log link share."""
 
 from abc import abstractmethod
+from typing import ClassVar
 
 import numpy as np
 
@@ -13,6 +14,8 @@ REACH = 300
 
 class PositiveMean(Likelihood):
     """A model's values are the logarithm of the mean, and errors grow with the mean."""
+
+    slack: ClassVar[float] = 0  # a miss that calibration forgives, as `unsteadied` will round
 
     def mean(self, values: Floats) -> Floats:
         return np.exp(np.clip(values, -REACH, REACH))

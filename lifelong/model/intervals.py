@@ -147,9 +147,12 @@ def _held_out_errors(
     if not isinstance(family, PositiveMean) or not len(tasks):
         return _Errors(np.abs(targets - means), tasks, (1, 0))
     dispersion = family.dispersion(means, targets)
-    errors = family.steadied(targets, dispersion) - family.steadied(means, dispersion)
-    median = float(np.median(errors))
-    return _Errors(np.abs(errors - median), tasks, (dispersion, median))
+    steadied = family.steadied(means, dispersion)
+    median = float(np.median(family.steadied(targets, dispersion) - steadied))
+    middles = steadied + median
+    edges = np.maximum(targets - family.slack, 0), targets + family.slack
+    nearest = np.clip(middles, *(family.steadied(edge, dispersion) for edge in edges))
+    return _Errors(np.abs(nearest - middles), tasks, (dispersion, median))
 
 
 def _task_scales(errors: _Errors, n_tasks: int) -> tuple[Floats, Floats]:

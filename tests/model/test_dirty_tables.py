@@ -32,7 +32,7 @@ def test_a_wild_target_is_named_and_harms_no_task(method, site):
     assert np.std(model.predict(new) - truth) < 0.6
     assert np.diff(model.predict_interval(new)).max() < 3
     kept = TransferRegressor("site", method, keep_wild_targets=True).fit(frame, y)
-    assert np.diff(kept.predict_interval(frame)).max() > 100
+    assert kept.predict_interval(frame).max() > 100
 
 
 @pytest.mark.parametrize("row", [2, 18])

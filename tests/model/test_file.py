@@ -13,6 +13,7 @@ from lifelong.collective import STL
 from lifelong.model import TransferClassifier, TransferRegressor, load
 from lifelong.model.archive import read_archive, write_archive
 from lifelong.model.kinds import BUILT_IN
+from lifelong.text.hashed import HashedText
 from tests.model import shops as shops_module
 from tests.model.shops import LeastSquares, shops
 
@@ -151,3 +152,13 @@ def test_a_truncated_foreign_or_absent_file_is_refused(tmp_path):
             load(path)
     with pytest.raises(LifelongError, match="no model file"):
         load(tmp_path / "absent.nc")
+
+
+def test_a_text_encoder_of_a_later_release_asks_for_an_upgrade(tmp_path, monkeypatch):
+    frame = pd.DataFrame({"shop": list("ab") * 5, "review": ["very good", "bad"] * 5})
+    model = TransferRegressor("shop", {"kind": "stl", "ridge": 1}, text_column="review")
+    model.fit(frame, np.arange(10))
+    monkeypatch.setattr(HashedText, "settings", lambda self: {"kind": "not_yet_invented"})
+    model.save(tmp_path / "model.nc")
+    with pytest.raises(LifelongError, match=r"model\.nc: .*not_yet_invented.*Upgrade"):
+        load(tmp_path / "model.nc")

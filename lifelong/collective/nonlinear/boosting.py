@@ -40,12 +40,12 @@ class Booster:
         if held_out is None:
             count = MORE_TREES * np.mean(self._best_counts or UNVALIDATED_TREES)
             trees = self._unfitted(rows, max(1, round(count)), stops=False)
-            return Boosted(trees.fit(*examples), self.family)
+            return Boosted(trees.fit(*examples))
         trees = self._unfitted(rows, min(rows, MAX_TREES), stops=True)
         features, targets, weights = held_out
         trees.fit(*examples, X_val=features, y_val=targets, sample_weight_val=weights)
         self._best_counts.append(int(np.argmax(trees.validation_score_)))
-        return Boosted(trees, self.family)
+        return Boosted(trees)
 
     def _unfitted(self, rows: int, trees: int, stops: bool) -> Any:
         from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
@@ -70,12 +70,13 @@ class Booster:
 
 class Boosted(NamedTuple):
     trees: Any
-    family: Likelihood
+    constant: Constant | None = None  # in place of trees, in release 2's pickles
 
     def values(self, features: Floats, tasks: Ints) -> Floats:
-        if self.family.has_classes:
-            return self.trees.decision_function(features)
-        return self.family.link(self.trees.predict(features))
+        if self.constant:
+            return self.constant.values(features, tasks)
+        values = getattr(self.trees, "decision_function", self.trees.predict)(features)
+        return np.log(values) if self.trees.loss == "poisson" else values
 
 
 def task_categories(tasks: Ints) -> Floats:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -57,11 +57,6 @@ class RowMethod(TransferMethod):
     offline = True
     linear = False
     takes_more_rows = True
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "likelihood" not in state:  # release 2's predictors are made again from the same rows
-            state = state | {"_predictors": {}}
-        super().__setstate__(state)
 
     @abstractmethod
     def _fit(self, rows: Rows, for_new_tasks: bool) -> Predictor:

@@ -87,6 +87,14 @@ class InUnits:
     standardised: Predictor
     smearing: TaskMeans | None = None
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if units := state.pop("units", None):  # release 2's, which began with a column of ones
+            state |= {
+                "scaling": Scaling(units.centre[1:], units.scale[1:]),
+                "varies": units.kept[1:],
+            }
+        vars(self).update(state)
+
     def values(self, x: Floats, tasks: Ints) -> Floats:
         x = self.scaling.features(x)[:, self.varies].round(DECIMALS)
         values = self.scaling.original_targets(self.standardised.values(x, tasks))
