@@ -44,7 +44,7 @@ def _shrunk_means(codes: Floats, targets: Floats, weights: Floats) -> Floats:
     residuals = targets - np.average(targets, weights=weights)
     totals = np.bincount(labels, weights * residuals)
     explained = totals[sizes > 0] ** 2 @ (1 / sizes[sizes > 0])
-    within = max(weights @ residuals**2 - explained, 0) / (len(labels) - count)
+    within = max(float(weights @ residuals**2 - explained), 0) / (len(labels) - count)
     between = max(explained - (count - 1) * within, 0) / (sizes.sum() - sizes @ sizes / sizes.sum())
     return between * totals / np.maximum(between * sizes + within, np.finfo(float).tiny)
 
