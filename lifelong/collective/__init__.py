@@ -3,6 +3,7 @@
 An import below is also the registry line: the file's name is the method's `kind` in a config.
 """
 
+from lifelong import moved
 from lifelong.collective.base import TransferMethod as TransferMethod
 from lifelong.collective.blend import Blend as Blend
 from lifelong.collective.colla import CoLLA as CoLLA
@@ -18,9 +19,8 @@ from lifelong.collective.sklearn import ScikitLearn as ScikitLearn
 from lifelong.collective.stl import STL as STL
 from lifelong.collective.trace_norm import TraceNorm as TraceNorm
 from lifelong.collective.trees import Trees as Trees
-from lifelong.moved import keep_old_paths
 
-keep_old_paths(
+moved.keep_old_paths(
     {
         "collective.blocks": "gaussian.units gaussian.blocks",
         "collective.gaussian": "gaussian",

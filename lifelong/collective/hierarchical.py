@@ -9,8 +9,8 @@ from annotated_types import Interval
 
 from lifelong.arrays import Floats
 from lifelong.collective.cost import Cost, StudySize
-from lifelong.collective.links import Network, NetworkedMethod
-from lifelong.collective.network import Rounds
+from lifelong.collective.links import Network
+from lifelong.collective.network import DecentralisedMethod, Rounds
 from lifelong.gaussian.belief import REVISITED, Agent
 from lifelong.gaussian.blocks import shortened
 from lifelong.gaussian.two_levels import TwoLevelAgent
@@ -19,7 +19,7 @@ from lifelong.parameters import Count
 
 
 @dataclass(eq=False, kw_only=True)
-class Hierarchical(NetworkedMethod):
+class Hierarchical(DecentralisedMethod):
     """theta_t ~ N(mean, diag(v)), and y ~ N(x.theta_t, s2) or logistic, by decentralised EM.
 
     The M-step needs only the network's averages of 4d + 5 sums u, so agents share neither rows nor

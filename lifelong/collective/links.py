@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lifelong.arrays import Bools, Floats
-from lifelong.collective.base import TransferMethod
 from lifelong.collective.graphs import Topology, make_graph
 from lifelong.errors import LifelongError
-from lifelong.parameters import BelowOne, Count, UpToOne, check_ranges, declared
+from lifelong.parameters import BelowOne, Count, UpToOne, check_ranges
 from lifelong.seeding import generator
 
 
@@ -105,21 +104,3 @@ class Network:
                 f"Expected a message from each of {self.graph.n_agents} agents, and found "
                 f"{len(messages)}."
             )
-
-
-@dataclass(eq=False, kw_only=True)
-class NetworkedMethod(TransferMethod):
-    """A method whose agents talk over a `Network`, and so has that class's settings."""
-
-    graph: Topology = "line"
-    link_failure: BelowOne = 0.0
-    link_lifetime: Count = 1
-    awake: UpToOne = 1.0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        make_graph(self.graph, self.n_agents, self.random_state)  # refuses a bad graph early
-
-    def _links(self) -> dict[str, Any]:
-        """The arguments of its `Network`."""
-        return {name: getattr(self, name) for name in declared(Network)}

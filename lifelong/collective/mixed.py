@@ -22,6 +22,7 @@ from lifelong.gaussian.laplace import LEAST_CURVATURE
 from lifelong.gaussian.posterior import error_factors, flat
 from lifelong.gaussian.units import Units
 from lifelong.gaussian.variances import NOISE_PSEUDO_ROWS
+from lifelong.likelihoods import LIKELIHOODS
 from lifelong.parameters import ParameterError, Positive
 
 TYPICAL_STEPS = 40
@@ -62,7 +63,7 @@ class Mixed(TransferMethod):
     style = 10
     offline = True
     takes_more_rows = True
-    likelihoods = ("normal", "bernoulli", "poisson", "lognormal")
+    likelihoods = tuple(LIKELIHOODS)
 
     shrinkage: bool = True
     shared_noise: bool = False
@@ -108,7 +109,7 @@ class Mixed(TransferMethod):
 
     def noise_deviation(self, task: Hashable) -> float:
         """The standard deviation of a task's targets about its true linear model."""
-        self._need_regression("noise_deviation")
+        self._need_noise("noise_deviation")
         place, fit = self._place(task), self._fitted()
         return float(np.sqrt(fit.estimates.noise[place]) * fit.units.scale[-1])
 
@@ -116,7 +117,7 @@ class Mixed(TransferMethod):
         self, X: ArrayLike, task: TaskOfRows, *, allow_new: bool = False
     ) -> Floats:
         """The standard deviation of each row's target about its prediction, noise included."""
-        self._need_regression("predictive_deviation")
+        self._need_noise("predictive_deviation")
         x = self._design(X)
         places = self._places_of_rows(*self._labels_of_rows(task, len(x), allow_new))
         fit = self._fitted()
@@ -148,20 +149,16 @@ class Mixed(TransferMethod):
         return vary
 
     def _learn(self, agent: int, x: Floats, y: Floats, offset: Floats | float = 0.0) -> None:
-        self._blocks.append(np.empty((0, self._width + 1 + self._has_offsets)))
+        self._blocks.append(np.empty((0, self._width + 1 + self.family.takes_exposure)))
         self._counts.append(0)
         self._learn_more(len(self._blocks) - 1, x, y, offset)
 
     def _learn_more(self, place: int, x: Floats, y: Floats, offset: Floats | float = 0.0) -> None:
-        rows = np.column_stack([x, y, np.zeros_like(y) + offset] if self._has_offsets else [x, y])
-        self._blocks[place] = np.concatenate([self._blocks[place], rows])
+        columns = [x, y, np.zeros_like(y) + offset] if self.family.takes_exposure else [x, y]
+        self._blocks[place] = np.concatenate([self._blocks[place], np.column_stack(columns)])
         self._counts[place] += len(y)
         self.numbers_sent_ += self._cost_of_centralising(x)
         self._fit = None
-
-    @property
-    def _has_offsets(self) -> bool:
-        return not (self.family.has_noise or self.family.has_classes)
 
     def _fitted(self) -> _Fit:
         self._check_fitted()
@@ -176,9 +173,10 @@ class Mixed(TransferMethod):
         units, level = self._units()
         vary = self._varying_columns()[units.kept]
         kind, expansions = self._expansion(vary), []
-        for places, x, y, is_row in in_batches(self._blocks):
-            rows, offset = np.dsplit(np.dstack([x, y]), [self._width + 1])
-            batch = Batch.of(places, units.block(flat(rows)).reshape(*y.shape, -1), is_row)
+        for raw in in_batches(self._blocks):
+            rows, offset = np.dsplit(raw.blocks, [self._width + 1])
+            blocks = units.block(flat(rows)).reshape(*raw.y.shape, -1)
+            batch = Batch.of(raw.places, blocks, raw.is_row)
             expansions.append(kind(batch, offset.sum(axis=-1) + level, self.family))
         problem = reml.Problem(
             expansions,
@@ -197,7 +195,7 @@ class Mixed(TransferMethod):
         units = Units.of(rows, sum(self._counts), self.fit_intercept, self.family.has_noise)
         if not units.kept.any():
             raise LifelongError("There is nothing to fit: no intercept, and every feature is zero")
-        if not (self._has_offsets and self.fit_intercept):
+        if not (self.family.takes_exposure and self.fit_intercept):
             return units, 0.0
         return units, np.log((rows[:, -1].sum() + 0.5) / np.exp(offset).sum())
 
@@ -251,10 +249,11 @@ class Mixed(TransferMethod):
             noise = estimates.noise[place]
             return error_factors(standardised, block, noise, estimates.between, of_mean)
 
-    def _need_regression(self, name: str) -> None:
+    def _need_noise(self, name: str) -> None:
         if not self.family.has_noise:
             advice = " For two classes, use predict_proba." * self.family.has_classes
-            raise LifelongError(f"{name} is for the likelihoods normal and lognormal.{advice}")
+            noisy = " and ".join(key for key, each in LIKELIHOODS.items() if each.has_noise)
+            raise LifelongError(f"{name} is for the likelihoods {noisy}.{advice}")
 
     def _to_arrays(self) -> Arrays:
         fit = self._fitted()

@@ -1,4 +1,4 @@
-"""The settings that online and offline CoLLA share."""
+"""The settings of the methods whose agents talk over a network."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from annotated_types import Interval
 
 from lifelong.arrays import Floats
+from lifelong.collective.base import TransferMethod
 from lifelong.collective.cost import Cost, StudySize
 from lifelong.collective.dictionary import DictionaryMethod
-from lifelong.collective.links import NetworkedMethod
+from lifelong.collective.graphs import Topology, make_graph
+from lifelong.collective.links import Network
+from lifelong.parameters import BelowOne, Count, UpToOne, declared
 
 if TYPE_CHECKING:
     from lifelong.collective.consensus import Consensus
@@ -18,8 +21,26 @@ Rounds = Annotated[int, Interval(ge=1, le=1_000_000)]
 
 
 @dataclass(eq=False, kw_only=True)
-class NetworkMethod(NetworkedMethod, DictionaryMethod):
-    """Agents run `rounds` of consensus at a time."""
+class DecentralisedMethod(TransferMethod):
+    """A method whose agents talk over a `Network`, and so has that class's settings."""
+
+    graph: Topology = "line"
+    link_failure: BelowOne = 0.0
+    link_lifetime: Count = 1
+    awake: UpToOne = 1.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        make_graph(self.graph, self.n_agents, self.random_state)  # refuses a bad graph early
+
+    def _links(self) -> dict[str, Any]:
+        """The arguments of its `Network`."""
+        return {name: getattr(self, name) for name in declared(Network)}
+
+
+@dataclass(eq=False, kw_only=True)
+class NetworkMethod(DecentralisedMethod, DictionaryMethod):
+    """What online and offline CoLLA share: agents run `rounds` of consensus at a time."""
 
     rounds: Rounds = 100
 

@@ -10,6 +10,7 @@ from lifelong.atomic import write_text
 from lifelong.commands.reading_flags import add_reading_flags, naming_flags, reading_settings
 from lifelong.config.reading import PACKAGED_CONFIG
 from lifelong.errors import LifelongError
+from lifelong.likelihoods import LIKELIHOODS
 from lifelong.tables.file import ROLES, TableFile
 
 FOR_GROUPS = (*ROLES, "likelihood", "bad_rows")
@@ -29,7 +30,7 @@ def add_to(commands: Any) -> None:
     init.add_argument("--exposure-column", help="for counts, what their mean is proportional to")
     init.add_argument(
         "--likelihood",
-        choices=["normal", "bernoulli", "poisson", "lognormal"],
+        choices=list(LIKELIHOODS),
         help="for plain numbers, two classes, counts, or positive and skewed amounts",
     )
     init.add_argument(

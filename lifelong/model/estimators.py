@@ -19,7 +19,8 @@ from lifelong.arrays import Floats
 from lifelong.collective.base import TransferMethod
 from lifelong.errors import LifelongError
 from lifelong.evaluation.recipe import Recipe
-from lifelong.likelihoods import Likelihood, check_taken, named
+from lifelong.likelihoods import LIKELIHOODS, Likelihood, check_taken, named
+from lifelong.likelihoods.positive import PositiveMean
 from lifelong.model.file import load_model, save_model
 from lifelong.model.fitted import FittedMethod
 from lifelong.model.frames import (
@@ -221,7 +222,8 @@ class TransferRegressor(RegressorMixin, _TransferEstimator):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.target_tags.positive_only = self.likelihood in ("poisson", "lognormal")
+        family = LIKELIHOODS.get(str(self.likelihood))
+        tags.target_tags.positive_only = isinstance(family, PositiveMean)
         return tags
 
     def _family(self) -> Likelihood:

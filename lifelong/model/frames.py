@@ -15,7 +15,7 @@ from lifelong.arrays import Floats
 from lifelong.errors import LifelongError, listed
 from lifelong.evaluation.data import TaskData
 from lifelong.features.sheets import fit_encoder
-from lifelong.likelihoods import Likelihood
+from lifelong.likelihoods import Likelihood, named
 from lifelong.model.table_model import Columns
 from lifelong.parameters import ParameterError
 from lifelong.tables.feature_columns import read_features
@@ -73,7 +73,7 @@ def read_training_rows(
     task = sheet.find(str(task_column), "task_column")
     time = None if time_column is None else sheet.find(str(time_column), "time_column")
     text = None if text_column is None else sheet.find(str(text_column), "text_column")
-    check_exposure(exposure_column, likelihood)
+    check_exposure(exposure_column, named(likelihood))
     exposure = (
         None if exposure_column is None else sheet.find(str(exposure_column), "exposure_column")
     )

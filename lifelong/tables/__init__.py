@@ -1,8 +1,8 @@
 """From a user's file to a typed data frame. Only this package guesses what a cell means."""
 
-from lifelong.moved import keep_old_paths
+from lifelong import moved
 
-keep_old_paths(
+moved.keep_old_paths(
     {
         "tables.encoder": "features.encoder",
         "tables.encoding": "features.encoding",

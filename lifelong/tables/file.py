@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
+from lifelong.likelihoods import Likelihood, named
 from lifelong.parameters import ParameterError
 from lifelong.tables.limits import MAX_FILE_BYTES, MAX_WORKBOOK_BYTES
 from lifelong.tables.spelling import Spelling, folded
@@ -92,7 +93,7 @@ class GroupedFile(TableFile):
     text_column: str | None = None
     agent_column: str | None = None
     exposure_column: str | None = None
-    likelihood: Literal["normal", "bernoulli", "poisson", "lognormal"] | None = None
+    likelihood: str | None = None
     features: list[str] | None = None
     categorical: list[str] = field(default_factory=list)
     bad_rows: Literal["error", "drop", "fill"] = "error"
@@ -102,11 +103,11 @@ class GroupedFile(TableFile):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_exposure(self.exposure_column, self.likelihood)
+        check_exposure(self.exposure_column, named(self.likelihood))
 
 
-def check_exposure(exposure_column: str | int | None, likelihood: str | None) -> None:
-    if exposure_column is not None and likelihood != "poisson":
+def check_exposure(exposure_column: str | int | None, family: Likelihood) -> None:
+    if exposure_column is not None and not family.takes_exposure:
         problem = "is for counts. Set `likelihood` to poisson, or leave the exposure out"
         raise ParameterError("exposure_column", problem)
 

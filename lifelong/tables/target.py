@@ -5,6 +5,7 @@ import pandas as pd
 
 from lifelong.arrays import Floats
 from lifelong.errors import LifelongError, listed
+from lifelong.likelihoods import named
 from lifelong.tables.columns import refuse_amounts
 from lifelong.tables.kinds import kind_of, labels_of
 from lifelong.tables.labels import read_categories, read_labels
@@ -34,10 +35,12 @@ def encode_target(
     sheet: Sheet, column: pd.Series, likelihood: str | None
 ) -> tuple[Floats, list[str]]:
     """Of two values, the larger number or the later word is class 1."""
+    family = named(likelihood)
+    must_be_numbers = bool(likelihood) and not family.has_classes
     values, labels = labels_of(column) if kind_of(column) == "label" else (column.to_numpy(), [])
     if len(labels) > 2:
         raise _too_many_classes(sheet, column.name, labels)
-    if labels and likelihood not in (None, "bernoulli"):
+    if labels and must_be_numbers:
         raise sheet.error(
             0, column.name, f"is not a number, which `likelihood: {likelihood}` needs."
         )
@@ -50,12 +53,12 @@ def encode_target(
             "row, so there is nothing to learn."
         )
     has_two = low < high and ((values == low) | (values == high)).all()
-    if likelihood == "bernoulli" and not has_two:
+    if family.has_classes and not has_two:
         raise LifelongError(
-            f"{sheet.source}: `likelihood: bernoulli` needs a target of two values, and "
+            f"{sheet.source}: `likelihood: {likelihood}` needs a target of two values, and "
             f"{column.name!r} has {len(pd.unique(values)):,}. Leave `likelihood` out."
         )
-    if not has_two or likelihood not in (None, "bernoulli"):
+    if not has_two or must_be_numbers:
         targets = values.astype(float, copy=False)
         _check_range(sheet, column.name, targets, likelihood)
         return targets, []

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from lifelong import netcdf
+from lifelong.likelihoods import USUAL
 from lifelong.tables.schema import Schema
 from lifelong.tasks.stream import Stream, Tasks
 
@@ -90,9 +91,7 @@ def open_tasks(path: Path, *, as_stored: bool = False) -> Iterator[Stream]:
             sizes=sizes,
             feature_names=list(file["feature"][:]),
             read=read,
-            likelihood=getattr(
-                file, "likelihood", "bernoulli" if file.classification else "normal"
-            ),
+            likelihood=getattr(file, "likelihood", USUAL[file.classification]),
             single_precision=file["x"].dtype == "f4",
             notes=json.loads(file.notes),
             schema=Schema.from_json(file.schema) if "schema" in file.ncattrs() else None,

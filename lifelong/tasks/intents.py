@@ -32,7 +32,7 @@ class Intents(Recorded):
 
     texts_per_intent: Annotated[int, Interval(ge=1, le=150)] = 50
 
-    classification: ClassVar[bool] = True
+    likelihood: ClassVar[str] = "bernoulli"
     text_column: ClassVar[str] = "request"
 
     def size(self) -> Size:
@@ -61,7 +61,7 @@ class Intents(Recorded):
             task_of_row=rows // (2 * self.texts_per_intent),
             names=[" or ".join(pair) for pair in pairs],
             feature_names=[],
-            likelihood="bernoulli",
+            likelihood=self.likelihood,
             notes=[CREDIT],
             texts=texts.tolist(),
             text_of_row=text_of_row,

@@ -45,7 +45,7 @@ class Published(Recorded, ABC):
     sha256: ClassVar[str]
     shape: ClassVar[Size]
     feature_names: ClassVar[list[str]]
-    classification: ClassVar[bool] = False
+    likelihood: ClassVar[str] = "normal"
 
     def size(self) -> Size:
         return self.shape
@@ -60,7 +60,7 @@ class Published(Recorded, ABC):
             np.repeat(np.arange(len(targets)), [len(y) for y in targets]),
             names=[str(task + 1) for task in range(len(targets))],
             feature_names=self.feature_names,
-            likelihood="bernoulli" if self.classification else "normal",
+            likelihood=self.likelihood,
             notes=[],
         )
         return self._stream(data, seed)
@@ -108,7 +108,7 @@ class Landmine(Published):
     sha256 = "649b8697c4576a669013835a46268c3044895998d6c12cba1cb7c7348d13da73"
     shape = Size(29, 14_820, 9)
     feature_names: ClassVar[list[str]] = [f"x{j + 1}" for j in range(9)]
-    classification = True
+    likelihood = "bernoulli"
 
     def _tasks(self, contents: dict[str, Any]) -> tuple[Any, Any]:
         return contents["feature"][0], contents["label"][0]

@@ -6,6 +6,7 @@ The modules that read them bring in pandas, so they are imported only when a fil
 from dataclasses import dataclass, replace
 
 from lifelong.errors import LifelongError
+from lifelong.likelihoods import USUAL
 from lifelong.tables.file import ForecastFile, GroupedFile, LossFile
 from lifelong.tables.forecast_rows import ForecastRows
 from lifelong.tables.schema import Schema
@@ -45,7 +46,7 @@ class Table(GroupedFile, Recorded):
             table.task_of_row,
             names=table.task_names,
             feature_names=encoder.feature_names,
-            likelihood=self.likelihood or ("bernoulli" if table.classes else "normal"),
+            likelihood=self.likelihood or USUAL[bool(table.classes)],
             notes=table.sheet.notes,
             times=table.times,
             texts=table.texts or (),
