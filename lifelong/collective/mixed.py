@@ -26,6 +26,10 @@ from lifelong.likelihoods import LIKELIHOODS
 from lifelong.parameters import ParameterError, Positive
 
 TYPICAL_STEPS = 40
+UNSETTLED = (
+    "The mixed model had not settled when it reached its limit of steps, so its estimates are "
+    "rough. Name fewer slopes under `varying`, or set a larger `tolerance`."
+)
 
 
 @dataclass(frozen=True)
@@ -187,7 +191,9 @@ class Mixed(TransferMethod):
             shared_noise=self.shared_noise,
         )
         units = replace(units, centre=np.append(units.centre[:-1], units.centre[-1] + level))
-        return _Fit(units, *problem.solve(self.tolerance))
+        fit = _Fit(units, *problem.solve(self.tolerance))
+        self.notes_ = [] if problem.has_settled else [UNSETTLED]
+        return fit
 
     def _units(self) -> tuple[Units, float]:
         """Counts cannot be centred, so the log of their overall rate is taken out as an offset."""

@@ -63,7 +63,8 @@ class Step(NamedTuple):
 class Problem:
     """Batches of tasks, whose blocks stand for `counts` rows, and the model to fit to them.
 
-    Only the coefficients that `vary` differ between tasks.
+    Only the coefficients that `vary` differ between tasks. `has_settled` says whether `solve`
+    reached its tolerance within `MAX_STEPS`.
     """
 
     expansions: Sequence[AtMode]
@@ -75,7 +76,7 @@ class Problem:
 
     def __post_init__(self) -> None:
         kind, self._family = type(self.expansions[0]), self.expansions[0].family
-        self._is_plain = kind is AtMode
+        self._is_plain, self.has_settled = kind is AtMode, False
         self._dispersion = FIRST_VARIANCE * (kind is Variational and not self._family.has_classes)
 
     def solve(self, tolerance: float) -> tuple[Estimates, list[Floats] | None]:
@@ -108,6 +109,7 @@ class Problem:
                 pace = max(pace / 2, 1 / 8)
             leap = 0.0 if number % STEPS_PER_LEAP else max(rate / (1 - rate), 0)
             if self._move(step, pace * (1 + leap)) < tolerance and number > 2:
+                self.has_settled = True
                 break
             between = self._next_between(step, leap)
             slope_variance = variances.mean_slope_variance(

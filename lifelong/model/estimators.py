@@ -138,8 +138,9 @@ class _TransferEstimator(BaseEstimator):
         del options["method"], options["random_state"]
         columns, task_names, data = read_training_rows(sheet, targets, classes, **options)
         columns = columns if has_names(X) else replace(columns, width=len(sheet.names))
-        self.model_ = TableModel(kind, columns, task_names, FittedMethod.fit(data, recipe))
-        self.notes_ = [*sheet.notes, *self.model_.fitted.recipe.notes]
+        fitted = FittedMethod.fit(data, recipe)
+        self.model_ = TableModel(kind, columns, task_names, fitted)
+        self.notes_ = [*sheet.notes, *fitted.recipe.notes, *getattr(fitted.method, "notes_", ())]
         return self
 
     def _family(self) -> Likelihood:

@@ -31,6 +31,11 @@ def label_key(label: str) -> str:
     return folded(task_key(label))
 
 
+def keeping_apart(known: Sequence[str], key: Callable[[str], str]) -> Callable[[str], str]:
+    """The `key`, unless it would merge `known` labels, as it can those of a typed table."""
+    return key if len(set(map(key, known))) == len(known) else str
+
+
 def read_labels(
     sheet: Sheet,
     name: str,
@@ -62,7 +67,9 @@ def read_known_labels(sheet: Sheet, name: str, known: Sequence[str]) -> pd.Serie
     spellings = sheet.distinct(name)[1]
     among_known = pd.concat([spellings, pd.Series(known, dtype=str)], ignore_index=True)
     marks = missing_among_labels(sheet, among_known).head(len(spellings))
-    column = read_labels(sheet, name, marks & ~spellings.isin(known))
+    column = read_labels(
+        sheet, name, marks & ~spellings.isin(known), keeping_apart(known, label_key)
+    )
     codes, labels = match_labels(sheet, column, known)
     if new := labels[len(known) :]:
         sheet.notes.append(
@@ -95,6 +102,12 @@ def match_labels(sheet: Sheet, column: pd.Series, known: Sequence[str]) -> tuple
         if place >= 0 and task_key(unguarded(label)) != task_key(known[place])
     ]:
         sheet.notes.append(f"Matched other spellings in {column.name!r}: {quoted(respelt)}.")
+    if not sheet.typed and (padded := [label for label in known if label != label.strip()]):
+        for label in sorted({label.strip() for label in padded} & {*known} & {*labels}):
+            sheet.notes.append(
+                f"The model knows {label!r} in {column.name!r} both with and without spaces around "
+                "it. A text file's cells lose such spaces, so to tell them apart use Parquet."
+            )
     new = np.flatnonzero(places < 0)
     places[new] = len(known) + np.arange(len(new))
     return np.append(places, -1)[codes], [*known, *(labels[place] for place in new)]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lifelong.arrays import Bools, Ints
-from lifelong.tables.labels import match_labels, read_labels, task_key
+from lifelong.tables.labels import keeping_apart, match_labels, read_labels, task_key
 from lifelong.tables.missing import missing_among_labels
 from lifelong.tables.sheet import Sheet, quoted
 from lifelong.tables.spelling import folded
@@ -35,7 +35,7 @@ def read_task_column(sheet: Sheet, name: str, known: Sequence[str] = ()) -> pd.S
             f"'NA' in the column {name!r} is taken as the name of a task. If it means that the "
             "task is not known, set `missing: [NA]`."
         )
-    return filled_down(sheet, read_labels(sheet, name, missing, task_key))
+    return filled_down(sheet, read_labels(sheet, name, missing, keeping_apart(known, task_key)))
 
 
 def subtotal_rows(sheet: Sheet, column: pd.Series) -> Bools:
