@@ -73,13 +73,15 @@ class Calibration:
 
     def _from_errors(self, tasks: Ints, level: float) -> Floats:
         is_new = tasks == NEW_TASK
+        # A task that was learned after the calibration has the typical scale.
+        tasks = np.minimum(tasks, len(self.task_scale))
         if not len(self.known) or (is_new.any() and not len(self.new)):
             raise LifelongError(
                 "This method's intervals come from held-out errors, and it was fitted to one task, "
                 "which is too few to hold any out. Fit it to more tasks, or use `mixed` with "
                 "the normal likelihood."
             )
-        widths = _quantile(self.known, level) * self.task_scale
+        widths = _quantile(self.known, level) * np.append(self.task_scale, self.task_scale.mean())
         if not is_new.any():
             return widths[tasks]
         return np.where(is_new, max(_quantile(self.new, level), widths.mean()), widths[tasks])

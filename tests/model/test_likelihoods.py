@@ -44,6 +44,14 @@ def test_a_saved_model_gives_means_and_intervals_above_zero(likelihood, method, 
     assert 1.2 < loaded.partial_fit(frame, 2 * y).predict(frame).mean() / before < 1.8
 
 
+def test_a_task_that_is_learned_later_gets_an_interval():
+    frame, y, _ = clinics("lognormal", 0)
+    late = frame.clinic >= 38
+    model = TransferRegressor("clinic", "mixed", likelihood="lognormal").fit(frame[~late], y[~late])
+    low, high = model.partial_fit(frame[late], y[late]).predict_interval(frame[late]).T
+    assert ((low <= y[late]) & (y[late] <= high)).mean() == pytest.approx(0.9, abs=0.09)
+
+
 @pytest.mark.parametrize("likelihood", [None, "poisson"])
 def test_an_outside_estimator_fits_the_users_own_target(likelihood, tmp_path):
     frame, y, mean = clinics("lognormal", 0)
