@@ -178,7 +178,10 @@ class TaskData(Layout):
             return {}, self
         folds = dealt(self.task_of_row, generator(0, "label means"), self.copies)
         rates = self.family.response(self.tasks.targets) / self.weights
-        means, x = encode_labels(self.tasks.features, self.coded, rates, self.weights, folds)
+        are_rates = not (self.family.has_noise or self.family.has_classes)
+        means, x = encode_labels(
+            self.tasks.features, self.coded, rates, self.weights, folds, are_rates
+        )
         return means, replace(self, tasks=replace(self.tasks, features=x), coded=())
 
     def fit_scaling(self) -> Scaling:

@@ -11,16 +11,22 @@ LabelMeans = dict[int, Floats]
 
 
 def encode_labels(
-    features: Floats, coded: Sequence[int], targets: Floats, weights: Floats, fold_of_row: Ints
+    features: Floats,
+    coded: Sequence[int],
+    targets: Floats,
+    weights: Floats,
+    fold_of_row: Ints,
+    are_rates: bool = False,
 ) -> tuple[LabelMeans, Floats]:
     """The values for other rows, and these rows' features, encoded from the other folds alone."""
     encoded, means = features.copy(), {}
+    effects = _log_ratios if are_rates else _shrunk_means
     for place in coded:
         codes = features[:, place]
-        means[place] = _shrunk_means(codes, targets, weights)
+        means[place] = effects(codes, targets, weights)
         for fold in np.unique(fold_of_row):
             held = fold_of_row == fold
-            others = _shrunk_means(codes[~held], targets[~held], weights[~held])
+            others = effects(codes[~held], targets[~held], weights[~held])
             encoded[held, place] = _look_up(others, codes[held])
     return means, encoded
 
@@ -47,6 +53,17 @@ def _shrunk_means(codes: Floats, targets: Floats, weights: Floats) -> Floats:
     within = max(float(weights @ residuals**2 - explained), 0) / (len(labels) - count)
     between = max(explained - (count - 1) * within, 0) / (sizes.sum() - sizes @ sizes / sizes.sum())
     return between * totals / np.maximum(between * sizes + within, np.finfo(float).tiny)
+
+
+def _log_ratios(codes: Floats, rates: Floats, weights: Floats) -> Floats:
+    """Features multiply a rate, so a label stands for the logarithm of its rate over the overall
+    one. Half an event is added to both, spread over an average label, so that neither is zero."""
+    shrunk = _shrunk_means(codes, rates, weights)
+    if not shrunk.any():
+        return shrunk
+    known = ~np.isnan(codes)
+    overall = np.average(rates[known], weights=weights[known])
+    return np.log1p(shrunk / (overall + 0.5 * len(shrunk) / weights[known].sum()))
 
 
 def _look_up(values: Floats, codes: Floats) -> Floats:

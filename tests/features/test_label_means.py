@@ -27,3 +27,11 @@ def test_a_new_or_missing_label_is_the_average_one():
     means, _ = encode_labels(CODES, [0], Y, ONES, FOLDS)
     found = with_label_means(np.array([[7], [300], [np.nan]]), means)
     assert found.ravel().tolist() == [means[0][7], 0, 0]
+
+
+def test_a_label_of_counts_stands_for_the_logarithm_of_its_rate():
+    counts = np.random.default_rng(1).poisson(np.exp(4 + np.repeat(EFFECTS, 8))).astype(float)
+    counts[:8] = 0
+    means, _ = encode_labels(CODES, [0], counts, ONES, FOLDS, are_rates=True)
+    assert np.isfinite(means[0]).all()
+    assert abs(np.polyfit(EFFECTS[1:], means[0][1:], 1)[0] - 1) < 0.03
