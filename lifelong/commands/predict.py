@@ -44,8 +44,10 @@ def predict(options: argparse.Namespace) -> None:
         file = TableFile(path=options.table, **reading_settings(options))
         sheet = read_sheet(file, expected=[model.columns.task])
         rows = model.encode(sheet)
-    write_rows(options.to, sheet, _results(model, rows, options.level))
-    for note in [*notes, *sheet.notes]:
+    results = _results(model, rows, options.level)
+    write_rows(options.to, sheet, results)
+    cautions = model.fitted.cautions(results["prediction"], rows.exposure)
+    for note in [*notes, *sheet.notes, *cautions]:
         print(f"Note: {note}", file=sys.stderr)
     print(f"Wrote {len(sheet):,} rows to {options.to}.")
 

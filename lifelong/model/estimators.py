@@ -215,7 +215,11 @@ class TransferRegressor(RegressorMixin, _TransferEstimator):
 
     def predict(self, X: Any) -> Floats:
         """The target's mean. A task never seen gets the population's prediction."""
-        return self._model.predict(self._encode(X))
+        rows = self._encode(X)
+        means = self._model.predict(rows)
+        for note in self._model.fitted.cautions(means, rows.exposure):
+            warnings.warn(note, stacklevel=2)
+        return means
 
     def predict_interval(self, X: Any, level: float = 0.9) -> Floats:
         """For each row, the low and high ends of an interval that holds `level` of the targets."""

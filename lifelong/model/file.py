@@ -46,6 +46,7 @@ def save_model(path: Path, model: TableModel, attributes: Mapping[str, Any]) -> 
         },
         "data": {name: getattr(fitted.data, name) for name in DATA_OPTIONS},
         "task_names": model.task_names,
+        "greatest_rate": fitted.greatest_rate,
     }
     variables = {
         **_group("scaling", asdict(fitted.scaling)),
@@ -110,7 +111,8 @@ def _restore(recipe: Recipe, description: Mapping[str, Any], arrays: Any) -> Fit
         None if data.family.has_classes else Calibration(**_ungroup("calibration", arrays))
     )
     label_means = {int(place): means for place, means in _ungroup("labels", arrays).items()}
-    return FittedMethod(recipe, data, scaling, method, calibration, label_means)
+    greatest_rate = description.get("greatest_rate")
+    return FittedMethod(recipe, data, scaling, method, calibration, label_means, greatest_rate)
 
 
 def _sample_predictions(fitted: FittedMethod) -> Floats:

@@ -22,15 +22,19 @@ from lifelong.evaluation.recipe import Recipe, is_linear
 from lifelong.evaluation.scores import choose_metric
 from lifelong.features.label_means import LabelMeans, with_label_means
 from lifelong.features.scaling import Scaling
+from lifelong.likelihoods.positive import PositiveMean
 from lifelong.model.intervals import Calibration, calibrate
 from lifelong.tasks.splits import validation_of_rows
+
+FAR_ABOVE = 10  # times the greatest training target
 
 
 @dataclass(eq=False)
 class FittedMethod:
     """Tasks are numbered from 0, and any greater number than the last is a new task.
 
-    `data` holds the training rows. It has none if the method `is_self_contained`.
+    `data` holds the training rows. It has none if the method `is_self_contained`. Under a
+    logarithm, `greatest_rate` is the greatest target that was learned, per unit of exposure.
     """
 
     recipe: Recipe
@@ -39,6 +43,7 @@ class FittedMethod:
     method: Any
     calibration: Calibration | None = None
     label_means: LabelMeans | None = None
+    greatest_rate: float | None = None
 
     @classmethod
     def fit(cls, data: TaskData, recipe: Recipe, metric: str | None = None) -> Self:
@@ -49,6 +54,8 @@ class FittedMethod:
         label_means, encoded = data.encoded()
         scaling = encoded.fit_scaling()
         fitted = cls(recipe, data, scaling, fit_method(recipe, encoded, scaling), None, label_means)
+        if isinstance(data.family, PositiveMean):
+            fitted.greatest_rate = float(np.max(data.tasks.targets / data.weights))
         if is_self_contained(recipe.method):
             fitted.ensure_calibrated()
             fitted.data = data.without_rows()
@@ -78,6 +85,21 @@ class FittedMethod:
             return family.mean(as_log_odds(self.method, answers))
         return self.scaling.original_targets(answers) * (1 if exposure is None else exposure)
 
+    def cautions(self, means: Floats, exposure: Floats | None) -> list[str]:
+        """What the user should know of these predictions. A logarithm's slopes can run away."""
+        if not self.greatest_rate:
+            return []
+        rates = means if exposure is None else means / exposure
+        if not (count := np.count_nonzero(rates > FAR_ABOVE * self.greatest_rate)):
+            return []
+        unit = "" if exposure is None else " per unit of exposure"
+        return [
+            f"{count:,} row(s) are predicted at over {FAR_ABOVE} times the greatest training "
+            f"target{unit}, which is {self.greatest_rate:.6g}. Do not trust them. If a feature "
+            "measures a task's size, make it the exposure, take its logarithm, or leave it out of "
+            "`varying`."
+        ]
+
     def interval(
         self,
         features: Floats,
@@ -104,6 +126,9 @@ class FittedMethod:
     def add_rows(self, more: TaskData) -> None:
         """Learn rows of known or new tasks. The scaling and the tuned values stay as they are."""
         more = more.tamed()
+        if self.greatest_rate is not None:
+            rates = more.tasks.targets / more.weights
+            self.greatest_rate = float(rates.max(initial=self.greatest_rate))
         if is_self_contained(self.recipe.method):
             x = with_label_means(more.tasks.features, self.label_means or {})
             training = replace(more, tasks=replace(more.tasks, features=x)).training(self.scaling)

@@ -51,3 +51,22 @@ def test_a_mixed_model_says_when_it_has_not_settled(monkeypatch):
     assert "not settled" not in notes()
     monkeypatch.setattr(reml, "MAX_STEPS", 2)
     assert "not settled" in notes()
+
+
+@pytest.mark.parametrize("likelihood", ["poisson", "lognormal"])
+def test_a_mean_far_above_every_training_target_is_named(through_files, capsys, likelihood):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"town": list("abc") * 40, "size": rng.uniform(0, 2, 120)})
+    sales = 1 + rng.poisson(np.exp(1 + frame["size"]))
+    model = TransferRegressor("town", "mixed", likelihood=likelihood).fit(frame, sales)
+    rows = pd.DataFrame({"town": "a", "size": [1, 10, 12]})
+    with pytest.warns(UserWarning, match=f"2 row.*10 times .* {sales.max()}\\.") as caught:
+        assert model.predict(rows)[1] > 100 * sales.max()
+    assert caught[0].filename == __file__
+    through_files(model, rows)
+    assert "2 row(s) are predicted" in capsys.readouterr().err
+    through_files(model, rows[:1])
+    assert not capsys.readouterr().err
+    model.partial_fit(rows, [8, 10**6, 10**7])
+    through_files(model, rows)
+    assert "are predicted" not in capsys.readouterr().err
