@@ -217,6 +217,8 @@ class TaskData(Layout):
         wild = None
         if len(targets) and not (self.keep_wild_targets or self.family.has_classes):
             found = wild_rows(targets, tasks, self.exposure)
+            if (response := self.family.response(targets)) is not targets:
+                found |= wild_rows(response, tasks)  # Among logarithms, a tiny target is wild too.
             wild = found if found.any() else None
         return replace(self, wild=wild, copies=find_copies(features, targets, tasks, self.times))
 
