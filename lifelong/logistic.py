@@ -4,6 +4,8 @@ import numpy as np
 
 from lifelong.arrays import Floats
 
+LOG_ODDS_VARIANCE = np.pi**2 / 3  # of the logistic distribution
+
 
 def sigmoid(log_odds: Floats) -> Floats:
     return (1 + np.tanh(log_odds / 2)) / 2

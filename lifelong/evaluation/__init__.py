@@ -1,5 +1,5 @@
 """Tuning transfer methods, and scoring them on held-out rows."""
 
-from lifelong.moved import keep_old_paths
+from lifelong import moved
 
-keep_old_paths({"evaluation.splits": "tasks.splits"})
+moved.keep_old_paths({"evaluation.splits": "tasks.splits"})

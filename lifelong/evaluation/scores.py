@@ -7,7 +7,8 @@ import numpy as np
 from lifelong import likelihoods
 from lifelong.arrays import Bools, Floats
 from lifelong.errors import LifelongError
-from lifelong.likelihoods.bernoulli import auc as auc  # release 1 had it here
+from lifelong.likelihoods.base import Metric as Metric  # earlier releases had these two here
+from lifelong.likelihoods.bernoulli import auc as auc
 
 STAGES = 10
 

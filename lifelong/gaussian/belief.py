@@ -10,14 +10,13 @@ from lifelong.gaussian import laplace
 from lifelong.gaussian.blocks import Batch, padded
 from lifelong.gaussian.posterior import Posterior
 from lifelong.likelihoods import Likelihood
+from lifelong.logistic import LOG_ODDS_VARIANCE
 
 REVISITED = 16
 """The tasks that an agent re-estimates in a step, in rotation, so that a step's cost is bounded."""
 
 FLOOR = 1e-3
 """The least share of a variance that one update keeps. Estimated averages can be negative."""
-
-LOG_ODDS_VARIANCE = np.pi**2 / 3  # of the logistic distribution
 
 
 class Sums(NamedTuple):

@@ -3,11 +3,11 @@
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.gaussian.belief import LOG_ODDS_VARIANCE
 from lifelong.gaussian.blocks import padded, shortened
 from lifelong.gaussian.laplace import at_modes
 from lifelong.gaussian.posterior import Posterior, flat, times
 from lifelong.likelihoods import Likelihood
+from lifelong.logistic import LOG_ODDS_VARIANCE
 
 WINDOW = 32
 """The latest tasks, which each step looks at afresh. An older one leaves only its part of the sums,

@@ -11,7 +11,8 @@ from lifelong.parameters import ParameterError
 LIKELIHOODS = {kind.name: kind() for kind in (Normal, Bernoulli, Poisson, LogNormal)}
 
 USUAL = ("normal", "bernoulli")
-"""What a transfer method takes, unless it lists its own `likelihoods`."""
+"""What a transfer method takes, unless it lists its own `likelihoods`. They are in the order of
+`classification` false and true, which earlier releases had in place of a likelihood."""
 
 
 def named(name: str | None, classification: bool = False) -> Likelihood:

@@ -41,6 +41,7 @@ class Likelihood(ABC):
 
     name: ClassVar[str]
     targets: ClassVar[str]  # what each target must be, in words
+    refusal: ClassVar[str] = "is not a target that the `likelihood` allows"  # of a table's cell
     metrics: ClassVar[Mapping[str, Metric]]
     boosting_loss: ClassVar[str]  # scikit-learn's name for the loss
     has_classes: ClassVar[bool] = False

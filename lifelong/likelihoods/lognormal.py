@@ -10,6 +10,7 @@ from lifelong.likelihoods.positive import PositiveMean
 class LogNormal(PositiveMean, Normal):
     name = "lognormal"
     targets = "a number above 0"
+    refusal = "is not positive, as `likelihood: lognormal` needs"
     scales_target = False
     takes_logs = True
 

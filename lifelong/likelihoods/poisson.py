@@ -26,6 +26,7 @@ class Poisson(PositiveMean):
 
     name = "poisson"
     targets = "a count, at least 0"
+    refusal = "is negative, and `likelihood: poisson` is for counts"
     metrics = METRICS
     boosting_loss = "poisson"
     takes_exposure = True

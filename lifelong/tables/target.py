@@ -60,7 +60,7 @@ def encode_target(
         )
     if not has_two or must_be_numbers:
         targets = values.astype(float, copy=False)
-        _check_range(sheet, column.name, targets, likelihood)
+        sheet.refuse(~family.allows(targets), column.name, family.refusal)
         return targets, []
     classes = [sheet.cell(int(row), column.name) for row in (values.argmin(), values.argmax())]
     sheet.notes.append(
@@ -68,13 +68,6 @@ def encode_target(
         f"{classes[1]!r} is the positive class."
     )
     return (values == high).astype(float), classes
-
-
-def _check_range(sheet: Sheet, name: str, targets: Floats, likelihood: str | None) -> None:
-    if likelihood == "poisson":
-        sheet.refuse(targets < 0, name, "is negative, and `likelihood: poisson` is for counts")
-    if likelihood == "lognormal":
-        sheet.refuse(targets <= 0, name, "is not positive, as `likelihood: lognormal` needs")
 
 
 def check_exposure_values(sheet: Sheet, column: pd.Series) -> Floats:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from lifelong.features.scaling import Scaling
+from lifelong.likelihoods import named
 from lifelong.tasks.stream import Stream, Tasks
 
 
@@ -15,7 +16,7 @@ def fit_scaling(stream: Stream, blocks: Iterable[Tasks]) -> Scaling:
         ((block.features, block.targets) for block in blocks),
         standardize=stream.standardize,
         intercept=stream.intercept,
-        scales_target=stream.likelihood != "bernoulli",
+        scales_target=not named(stream.likelihood).has_classes,
     )
 
 
