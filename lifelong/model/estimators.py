@@ -132,6 +132,9 @@ class _TransferEstimator(BaseEstimator):
         column = target_column(y, len(sheet))
         classes = classes or (class_labels(column) if is_classifier(self) else [])
         family = self._family()
+        if (own := self._method_likelihood) not in (None, family.name):
+            problem = f"is {family.name}, but the method's is {own}. Leave it out of the method."
+            raise ParameterError("likelihood", problem)
         check_taken(factory, family.name)
         targets = numeric_targets(column, classes, family)
         options = self.get_params(deep=False) | {"likelihood": family.name}
@@ -142,6 +145,11 @@ class _TransferEstimator(BaseEstimator):
         self.model_ = TableModel(kind, columns, task_names, fitted)
         self.notes_ = [*sheet.notes, *fitted.recipe.notes, *getattr(fitted.method, "notes_", ())]
         return self
+
+    @property
+    def _method_likelihood(self) -> str | None:
+        """A method that is given as an instance may bring its own."""
+        return self.method.likelihood if isinstance(self.method, TransferMethod) else None
 
     def _family(self) -> Likelihood:
         return named("bernoulli")
@@ -232,13 +240,9 @@ class TransferRegressor(RegressorMixin, _TransferEstimator):
         return tags
 
     def _family(self) -> Likelihood:
-        """A method that is given as an instance may bring its own likelihood."""
-        own = self.method.likelihood if isinstance(self.method, TransferMethod) else None
-        family = named(self.likelihood or own)
+        family = named(self.likelihood or self._method_likelihood)
         if family.has_classes:
             raise ParameterError("likelihood", "is for two classes. Use TransferClassifier")
-        if own not in (None, family.name):
-            raise ParameterError("likelihood", f"is {family.name}, but the method's is {own}")
         return family
 
 

@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 
 from lifelong.cli import main
+from lifelong.collective import Mixed
+from lifelong.errors import LifelongError
 from lifelong.gaussian import reml
-from lifelong.model import TransferRegressor
+from lifelong.model import TransferClassifier, TransferRegressor
 from tests.model.shops import shops
 
 
@@ -70,3 +72,14 @@ def test_a_mean_far_above_every_training_target_is_named(through_files, capsys, 
     model.partial_fit(rows, [8, 10**6, 10**7])
     through_files(model, rows)
     assert "are predicted" not in capsys.readouterr().err
+
+
+def test_an_instance_s_likelihood_is_kept_or_refused():
+    (frame, revenue), method = shops(), Mixed(likelihood="poisson")
+    counts = np.abs(revenue).round()
+    kept = TransferRegressor("shop", method).fit(frame, counts)
+    assert kept.model_.fitted.method.family.name == "poisson"
+    with pytest.raises(LifelongError, match="is normal, but the method's is poisson"):
+        TransferRegressor("shop", method, likelihood="normal").fit(frame, counts)
+    with pytest.raises(LifelongError, match="is bernoulli, but the method's is poisson"):
+        TransferClassifier("shop", method).fit(frame, counts > counts.mean())
