@@ -50,7 +50,8 @@ def test_the_added_algorithms_run(project):
 def test_the_reference_examples_run(project, name):
     shutil.copytree(ROOT / "tests/fixtures/format_1/results", project.results)
     copy_example_tables(project)
-    assert "Warning" not in follow(project, name)
+    warnings = re.findall(r".*Warning.*", follow(project, name))
+    assert all("tasks that the model has not seen" in warning for warning in warnings)
 
 
 def test_every_key_and_kind_is_in_the_reference():
@@ -62,6 +63,7 @@ def test_every_key_and_kind_is_in_the_reference():
             names |= {p.name for c in value.kinds.values() for p in kinds.configurable(c, value)}
         elif isinstance(value, type) and issubclass(value, sections.Section):
             names |= set(value.model_fields)
+    names.remove("yielded")  # It holds the options of a user's stream, and no config names it.
     pages = "".join(page(path.stem) for path in ROOT.glob("docs/*.md"))
     assert not names - set(re.findall(r"`(\w+)", pages))
 

@@ -37,7 +37,7 @@ REPRESENTATIONS = Role(
     needs=("__call__",),
 )
 CARRIED = replace(
-    REPRESENTATIONS, supplied=("intercept", "rng", "loss"), needs=("transform", "end_task")
+    REPRESENTATIONS, supplied=(*REPRESENTATIONS.supplied, "loss"), needs=("transform", "end_task")
 )
 LEARNER = Role(
     by_module(vars(lifelong.within), lifelong.within.Learner),

@@ -4,9 +4,9 @@ The modules here are shared. Each folder is one subject, and `outputs` says how 
 publishes.
 """
 
-from lifelong.moved import keep_old_paths
+from lifelong import moved
 
-keep_old_paths(
+moved.keep_old_paths(
     {
         "report.feedback_figure": "report.feedback.figures",
         "report.feedback_section": "report.feedback.section",

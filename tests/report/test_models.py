@@ -13,7 +13,7 @@ from tests.report import results
 @pytest.mark.parametrize(
     ("cycle", "frequency", "is_peak", "tick"),
     [
-        ("yearly", "D", lambda dates: abs(dates.dayofyear - 121) < 20, "May"),
+        ("yearly", "D", lambda dates: abs(dates.day_of_year - 121) < 20, "May"),
         ("weekly", "D", lambda dates: dates.day_name() == "Saturday", "Sat"),
         ("daily", "h", lambda dates: abs(dates.hour - 18) < 2, "18:00"),
     ],

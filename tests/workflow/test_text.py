@@ -48,7 +48,7 @@ def test_text_and_numeric_representations_compete(tickets):
     *numeric, words = losses.error_rate.mean("task").values
     assert words < 0.1 < 0.4 < min(numeric)
     summary = " ".join((tickets.results / "summary.txt").read_text().split())
-    assert 'is "Words", with a mean loss of' in summary and f"{words:.1%} errors" in summary
+    assert '"Words" has the least mean loss' in summary and f"{words:.1%} errors" in summary
 
 
 @pytest.mark.parametrize("bad_rows", ["drop", "fill"])
