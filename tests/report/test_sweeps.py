@@ -116,3 +116,9 @@ def test_logarithmic_axes_are_marked(tmp_path, points, is_log):
     for axis in (axes.xaxis, axes.yaxis):
         assert (axis.get_scale() == "log") == is_log
         assert ("(log scale)" in " ".join(axis.get_label_text().split())) == is_log
+
+
+def test_a_doubt_about_every_entry_is_said_once(tmp_path):
+    noise = np.array([[[5, 0, -5]], [[0, 0, 0]], [[-5, 0, 5]]])
+    movement = answer(tmp_path, [1, 1, 2, 3, 3, 4], noise=noise, names=("a", "b"))[0]
+    assert movement.count("chance") == 1 and movement.endswith("these changes may be chance.")

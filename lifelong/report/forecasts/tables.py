@@ -56,7 +56,7 @@ def scores_table(scores: Scores, for_file: bool = False) -> Table:
         columns[_coverage(scores)] = [scores.coverage(forecast, whole)[0] for forecast in ranked]
     note = "An algorithm in bold is better than every other algorithm, by more than chance."
     if len(scores.ranking.leaders) > 1:
-        note = "The algorithms in bold are each better than the other ones, by more than chance."
+        note = "Any algorithm in bold is better than every plain algorithm, by more than chance."
     return Table.of(columns, "Scores", note if scores.ranking.leaders else "")
 
 

@@ -14,6 +14,7 @@ from lifelong.report.sweeps import CURVES, tables
 from lifelong.report.sweeps.values import Sweep
 from lifelong.report.words import counted, joined, spelt
 
+DOUBT = ", which may be chance"
 MOST_TOLD = 5
 """The answer tells of this many entries, those that move most, and this many groups of points."""
 
@@ -50,6 +51,9 @@ def _movement(sweep: Sweep, axis: int) -> str:
     ]
     untold = len(sweep.names) - len(told)
     rest = f" The table has {counted(untold, f'more {sweep.entry}')}." if untold else ""
+    if len(courses) > 1 and all(course.endswith(DOUBT) for course in courses):
+        courses = [course.removesuffix(DOUBT) for course in courses]
+        rest = f" Each of these changes may be chance.{rest}"
     return f"{opening}{averaged}, the {sweep.measure} {'; that '.join(courses)}.{rest}"
 
 
@@ -71,7 +75,7 @@ def _course(settings: list[Any], values: Floats, is_ordered: bool) -> str:
     # The ends were picked from all pairs of settings, and the interval allows for that.
     pairs = len(means) * (len(means) - 1) // 2
     gap = estimate(values[means.argmax()] - values[means.argmin()], comparisons=pairs)
-    return f"{words}, which may be chance" if gap.low <= 0 else words
+    return words + DOUBT if gap.low <= 0 else words
 
 
 def _best_entries(sweep: Sweep) -> list[str]:
