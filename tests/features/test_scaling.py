@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import StandardScaler
 
-from lifelong.tables.scaling import Scaling
+from lifelong.features.scaling import Scaling
 from lifelong.tasks.scaling import fit_scaling, scaled
 from tests.tables.examples import load, shops
 
