@@ -7,13 +7,13 @@ import timing  # noqa: F401  # isort: skip
 
 import numpy as np
 import pandas as pd
-from lifelong.evaluation.splits import RowSplit
 
 from lifelong.collective import Hierarchical
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.recipe import Recipe
 from lifelong.evaluation.study import evaluate
 from lifelong.tasks.published import ComputerSurvey
+from lifelong.tasks.splits import RowSplit
 from lifelong.tasks.two_level import TwoLevel
 
 SEEDS = range(20)
