@@ -43,3 +43,12 @@ def finished(request, undisturbed, tmp_path):
         without = shutil.ignore_patterns(".snakemake")
         shutil.copytree(undisturbed.folder, tmp_path / "copy", False, without, shutil.copyfile)
     return Project(tmp_path / "copy")
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(text, name="table.csv", encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return save

@@ -78,6 +78,7 @@ def test_a_users_names_are_told_apart_from_ours():
     frame, y = sites(0)
     frame = frame.replace({"a": "(overall)"}).rename(columns={"x": "(intercept)"})
     table = TransferRegressor("site", "mixed").fit(frame, y).coefficients()
-    table = table.set_index(["task", "feature"], verify_integrity=True).coefficient
+    table = table.set_index(["task", "feature"]).coefficient
+    assert table.index.is_unique
     assert table["(overall) (input)", "(intercept)"] == pytest.approx(17, abs=0.5)
     assert table["(overall)", "(intercept) (input)"] == pytest.approx(2, abs=0.2)
