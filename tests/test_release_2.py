@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
+from packaging.version import Version
+from sklearn import __version__ as sklearn_version
 
 from lifelong.model import load
 from lifelong.pipeline.plan import make_plan
@@ -19,6 +21,12 @@ STORED = pickle.loads(lzma.decompress((FIXTURES / "objects.pickle.xz").read_byte
 
 CORRECTED = {"mixed-classes", "blend-classes"}
 """Release 2 fitted two classes by penalised quasi-likelihood. Learning on fits them rightly."""
+
+
+def unpickled_stream(name):
+    if name.startswith("ScikitLearn") and Version(sklearn_version) < Version("1.9.1"):
+        pytest.skip("scikit-learn cannot open the pickles of a later version of itself")
+    return pickle.loads(STORED["streams"][name][0])
 
 
 def assert_same(found, expected):
@@ -70,15 +78,14 @@ def test_a_pickled_estimator_that_was_not_fitted_can_be():
 
 @pytest.mark.parametrize("name", STORED["methods"])
 def test_a_pickled_method_predicts_what_it_did(name):
-    method = pickle.loads(STORED["streams"][name][0])
+    method = unpickled_stream(name)
     values = [method.decision_function(_rows(99)[0], task) for task in range(5)]
     assert_same(np.concatenate(values), STORED["methods"][name])
 
 
 @pytest.mark.parametrize("name", STORED["streams"])
 def test_a_pickle_resumes_as_it_did(name):
-    stored, expected = STORED["streams"][name]
-    assert_same(resume(pickle.loads(stored)), expected)
+    assert_same(resume(unpickled_stream(name)), STORED["streams"][name][1])
 
 
 @pytest.mark.parametrize("name", STORED["combiners"])

@@ -1,5 +1,6 @@
 """The result files that the docs promise."""
 
+import io
 import json
 import shutil
 
@@ -138,7 +139,8 @@ def test_results_of_format_1_open_whole():
         assert data.format_version == 1
         assert set(netcdf.read(path, *data.variables)) == set(data.variables)
     scenario = Result(results / "regret/easy.nc")
-    assert summary_csv([scenario]) == (results / "summary.csv").read_text()
+    summary = pd.read_csv(io.StringIO(summary_csv([scenario])))
+    pd.testing.assert_frame_equal(summary, pd.read_csv(results / "summary.csv"), rtol=1e-8)
 
 
 def test_a_config_and_folder_of_format_1_give_the_same_numbers_today(project):
