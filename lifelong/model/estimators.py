@@ -185,7 +185,7 @@ class TransferRegressor(RegressorMixin, _TransferEstimator):
     array([90., 80.])
     """
 
-    # The pickles of release 2 lack these three.
+    # The pickles of version 1.1 lack these three.
     likelihood: str | None = None
     exposure_column: str | int | None = None
     keep_wild_targets: bool = False
@@ -223,15 +223,20 @@ class TransferRegressor(RegressorMixin, _TransferEstimator):
 
     def predict(self, X: Any) -> Floats:
         """The target's mean. A task never seen gets the population's prediction."""
-        rows = self._encode(X)
-        means = self._model.predict(rows)
-        for note in self._model.fitted.cautions(means, rows.exposure):
-            warnings.warn(note, stacklevel=2)
-        return means
+        return self._means(self._encode(X))
 
     def predict_interval(self, X: Any, level: float = 0.9) -> Floats:
         """For each row, the low and high ends of an interval that holds `level` of the targets."""
-        return self._model.interval(self._encode(X), level)
+        rows = self._encode(X)
+        if self._model.fitted.greatest_rate:  # An interval runs away when its mean does.
+            self._means(rows)
+        return self._model.interval(rows, level)
+
+    def _means(self, rows: EncodedRows) -> Floats:
+        means = self._model.predict(rows)
+        for note in self._model.fitted.cautions(means, rows.exposure):
+            warnings.warn(note, stacklevel=3)
+        return means
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

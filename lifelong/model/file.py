@@ -82,7 +82,7 @@ def load_model(path: Path, allow: Allowed) -> tuple[TableModel, list[str]]:
 
 
 def _migrate(description: dict[str, Any]) -> None:
-    """Say in the present terms how release 2 fitted, so that the model predicts as it did."""
+    """Say in the present terms how version 1.1 fitted, so that the model predicts as it did."""
     data, kind = description["data"], description["kind"]
     data["likelihood"] = "bernoulli" if data.pop("classification") else "normal"
     if kind in ("trees", "blend"):

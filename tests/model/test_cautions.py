@@ -65,6 +65,8 @@ def test_a_mean_far_above_every_training_target_is_named(through_files, capsys, 
     with pytest.warns(UserWarning, match=f"2 row.*10 times .* {sales.max()}\\.") as caught:
         assert model.predict(rows)[1] > 100 * sales.max()
     assert caught[0].filename == __file__
+    with pytest.warns(UserWarning, match="2 row.*10 times"):
+        model.predict_interval(rows)
     through_files(model, rows)
     assert "2 row(s) are predicted" in capsys.readouterr().err
     through_files(model, rows[:1])
