@@ -4,7 +4,7 @@
 
 Half of each task's rows train. The error is the mean Poisson deviance of the other half, and the
 better peer is picked for each table by that error. `TABLES` were chosen before any was tried, and
-`blend` was then developed on them. `FURTHER_TABLES` were kept for one check at the end.
+`blend` was then developed on them. `FURTHER_TABLES` were kept apart, to check it.
 The 90% intervals take ten more fits, so they are tried on the first split. It needs the extra
 `benchmarks`.
 """

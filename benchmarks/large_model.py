@@ -31,8 +31,9 @@ def main(n_rows: int, features: int, method: str, counts: bool) -> None:
     for call, arguments in [(model.fit, [y]), (model.predict, []), (model.predict_interval, [])]:
         start = time.process_time()
         call(frame, *arguments)
-        print(f"{call.__name__}: {time.process_time() - start:.1f} CPU s", flush=True)
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:,.0f} MB")
+        seconds, usage = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF)
+        peak = f"peak memory so far {usage.ru_maxrss / 1000:,.0f} MB"
+        print(f"{call.__name__}: {seconds:.1f} CPU s, {peak}", flush=True)
 
 
 if __name__ == "__main__":

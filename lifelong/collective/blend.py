@@ -27,6 +27,9 @@ MEMBERS = ("lines", "curves", "trees", "corrected lines")
 EVENNESS = 5
 """A penalty on uneven weights, in units of log likelihood. It decides only where rows are few."""
 
+MAX_BENT_VALUES_OF_COUNTS = 2_000_000
+"""Rows times features. Models of counts keep every row, and bends would double their memory."""
+
 
 @dataclass(eq=False, kw_only=True)
 class Blend(ValidatedMethod):
@@ -62,9 +65,11 @@ class Blend(ValidatedMethod):
         for_residuals = Booster(of_residuals, sees_task, self.random_state)
         # A task's own slopes can carry a count far astray, so then only the curves have them.
         plain = {"varying": [], "shrinkage": False} if family.takes_exposure else {}
+        bends = not family.takes_exposure or rows.x.size <= MAX_BENT_VALUES_OF_COUNTS
 
         def members(kept: Rows, held_out: Rows | None) -> list[Predictor]:
-            lines, knots = Lines(kept, [], family, sees_task, **plain), tercile_knots(kept.x)
+            lines = Lines(kept, [], family, sees_task, **plain)
+            knots = tercile_knots(kept.x) if bends else []
             return [
                 lines,
                 Lines(kept, knots, family, sees_task) if knots or plain else lines,

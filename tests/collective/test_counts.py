@@ -4,7 +4,7 @@ from sklearn.linear_model import PoissonRegressor
 from sklearn.metrics import mean_poisson_deviance
 
 from lifelong import LifelongError
-from lifelong.collective import ELLA, STL, Blend, Pooled, ScikitLearn, Trees
+from lifelong.collective import ELLA, STL, Blend, Pooled, ScikitLearn, Trees, blend
 from lifelong.collective.nonlinear import boosting, validated
 from lifelong.evaluation.scores import METRICS
 
@@ -51,6 +51,18 @@ def test_a_lognormal_prediction_is_the_mean_and_not_the_median(method):
 def test_counts_that_are_nearly_all_zero_give_small_means(method, events):
     model = method(likelihood="poisson").fit(X[::20], np.arange(60) < events, TASKS[::20])
     assert 0 < model.predict(X[::20], TASKS[::20]).mean() < 0.1
+
+
+def test_the_blend_bends_its_lines_of_counts_unless_the_table_is_large(monkeypatch):
+    """Beyond the rows that were seen, trees stay level, so only a bent line follows the rise."""
+    counts = np.random.default_rng(1).poisson(np.exp(2 + np.maximum(X[:, 0] - 0.43, 0)))
+
+    def far_out():
+        return Blend(likelihood="poisson").fit(X, counts, TASKS).predict([[4.43, 0]], 0)[0]
+
+    bent = far_out()
+    monkeypatch.setattr(blend, "MAX_BENT_VALUES_OF_COUNTS", X.size - 1)
+    assert 2 * far_out() < bent < np.exp(6)
 
 
 def test_the_deviance_is_scikit_learns():
