@@ -63,7 +63,7 @@ class TransferMethod(ABC):
         self.numbers_sent_ = 0
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"_columns": None} | state)  # release 1 kept no column names
+        vars(self).update({"_columns": None} | state)  # version 1.0 kept no column names
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags

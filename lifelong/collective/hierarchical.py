@@ -106,7 +106,7 @@ class Hierarchical(DecentralisedMethod):
 
 
 class _Agent:
-    """An agent as release 1 pickled it, with X'X, X'y, y'y and a row count for each task."""
+    """An agent as version 1.0 pickled it, with X'X, X'y, y'y and a row count for each task."""
 
     family: Likelihood
     mean: Floats

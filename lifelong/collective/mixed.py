@@ -85,7 +85,7 @@ class Mixed(TransferMethod):
             raise ParameterError("approximation", problem)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__({"approximation": "pql"} | state)  # release 2 had no other
+        super().__setstate__({"approximation": "pql"} | state)  # version 1.1 had no other
 
     @classmethod
     def cost(cls, size: StudySize, parameters: Mapping[str, Any]) -> Cost:

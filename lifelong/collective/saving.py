@@ -54,7 +54,7 @@ class SavedCoefficients(TransferMethod):
 
     def _from_arrays(self, arrays: Arrays) -> None:
         self._weights: Floats = arrays["coefficients"]
-        self._corrections = arrays.get("corrections", np.empty(0))  # which release 2 did not save
+        self._corrections = arrays.get("corrections", np.empty(0))  # which version 1.1 did not save
 
     def _learn(self, agent: int, x: Floats, y: Floats) -> None:
         raise LifelongError(

@@ -37,7 +37,7 @@ class STL(TransferMethod):
         self._corrections: list[float] = []
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__({"_corrections": [0.0] * len(state["_places"])} | state)  # release 2
+        super().__setstate__({"_corrections": [0.0] * len(state["_places"])} | state)  # version 1.1
 
     def _learn(self, agent: int, x: Floats, y: Floats, offset: Offset = 0.0) -> None:
         self._fits.append(fit_alone(x, y, self.ridge * self._penalty, self.family, offset))

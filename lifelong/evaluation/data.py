@@ -48,7 +48,7 @@ class TaskData(Layout):
     own_target: bool = False
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        old = {"likelihood": "bernoulli"} if state.get("classification") else {}  # of release 2
+        old = {"likelihood": "bernoulli"} if state.get("classification") else {}  # of version 1.1
         vars(self).update(state | old)
 
     @classmethod

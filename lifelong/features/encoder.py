@@ -33,7 +33,7 @@ class Encoder:
     encodings: list[Encoding]
     fill: bool = False  # whether a cell may be missing
     spelling: Spelling = field(default_factory=Spelling)
-    typed: bool = False  # if not, as in every model of release 2, labels fold their letter case
+    typed: bool = False  # if not, as in every model of version 1.1, labels fold their letter case
     in_utc: bool = True  # only those models move times to UTC
 
     @classmethod

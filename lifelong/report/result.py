@@ -22,7 +22,7 @@ COST_OF_TEXT = 100
 class Result:
     """`options` say how its labels are written and its entries coloured.
 
-    Files of release 1 have no labels, so their names stand in for them.
+    Files of version 1.0 have no labels, so their names stand in for them.
     """
 
     def __init__(self, path: Path, options: FigureOptions | None = None) -> None:

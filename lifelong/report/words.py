@@ -67,7 +67,7 @@ def target_of(result: Result) -> str:
 
 
 def _column(result: Result, role: str) -> str:
-    """The header's own spelling or, in a file of release 1, the config's."""
+    """The header's own spelling or, in a file of version 1.0, the config's."""
     return result.attributes.get(role) or result.settings.get("dataset", {}).get(role) or ""
 
 

@@ -31,7 +31,7 @@ class Sheet:
     source: str = FRAME
     separator: str = ""  # empty for formats whose cells have types
     typed: bool = False
-    in_utc: bool = False  # whether times are moved to UTC, as the models of release 2 need
+    in_utc: bool = False  # whether times are moved to UTC, as the models of version 1.1 need
     given: Spelling = field(default_factory=Spelling)  # by the user
     usual: Spelling = field(default_factory=Spelling)  # seen before; it settles what is ambiguous
     notes: list[str] = field(default_factory=list)

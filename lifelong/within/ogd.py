@@ -51,7 +51,7 @@ class OGD(Learner):
         self._theta *= self.radius / max(self.radius, float(np.linalg.norm(self._theta)))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        renamed = {"_energy": "_squared_norms"}  # since the pickles of release 1
+        renamed = {"_energy": "_squared_norms"}  # since the pickles of version 1.0
         vars(self).update({renamed.get(name, name): value for name, value in state.items()})
 
     def _online_scores(

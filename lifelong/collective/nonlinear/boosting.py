@@ -70,7 +70,7 @@ class Booster:
 
 class Boosted(NamedTuple):
     trees: Any
-    constant: Constant | None = None  # in place of trees, in release 2's pickles
+    constant: Constant | None = None  # in place of trees, in version 1.1's pickles
 
     def values(self, features: Floats, tasks: Ints) -> Floats:
         if self.constant:

@@ -42,7 +42,7 @@ class ValidatedMethod(RowMethod):
     group_copies: bool = True
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__({"group_copies": False} | state)  # as release 2 fitted
+        super().__setstate__({"group_copies": False} | state)  # as version 1.1 fitted
 
     @abstractmethod
     def _fit_standardised(
@@ -88,7 +88,7 @@ class InUnits:
     smearing: TaskMeans | None = None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if units := state.pop("units", None):  # release 2's, which began with a column of ones
+        if units := state.pop("units", None):  # version 1.1's, which began with a column of ones
             state |= {
                 "scaling": Scaling(units.centre[1:], units.scale[1:]),
                 "varies": units.kept[1:],

@@ -33,7 +33,7 @@ def comparisons(results: Sequence[Result]) -> list[list[Outcome]]:
     """The outcomes on each set of loss matrices of which some algorithm saw only a part."""
     groups: dict[str, list[Outcome]] = {}
     for result in results:
-        if "share_seen" not in result:  # It combines forecasts, or is a file of release 1.
+        if "share_seen" not in result:  # It combines forecasts, or is a file of version 1.0.
             continue
         source = {k: v for k, v in result.settings.items() if k not in SETTINGS_OF_PLAY}
         played = zip(result.entries, result["share_seen"], result.final("meta_regret"), strict=True)

@@ -24,7 +24,7 @@ class StudyScores:
     """`final` has each entry's final score on each task, averaged over the seeds that scored it.
 
     Its entries are the listed `methods` and, as far as the file has them, the baselines, learning
-    alone and the `naive` forecasts. Files of release 1 have only the listed methods.
+    alone and the `naive` forecasts. Files of version 1.0 have only the listed methods.
     """
 
     def __init__(self, study: Result) -> None:
