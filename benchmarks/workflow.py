@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median
 
 EARLIER = "e5d8ab2"  # version 1.1
+TURNS = 5
 DEFAULT = (ROOT / "config.yaml").read_text()
 SMALL_JOBS = f"""
 seeds: {list(range(30))}
@@ -28,18 +29,25 @@ def run(checkout: Path, folder: Path, config: str, *options: str) -> float:
 
 
 def measure(checkout: Path) -> dict[str, float]:
-    with tempfile.TemporaryDirectory() as folder:  # This compiles the kernels, and is not timed.
-        run(checkout, Path(folder), DEFAULT.replace("10000,", "100,"), "--config", "seeds=[0]")
     with tempfile.TemporaryDirectory() as folder:
         times = {"305 small jobs": run(checkout, Path(folder), SMALL_JOBS)}
     with tempfile.TemporaryDirectory() as folder:
-        edits = [DEFAULT.replace("dropout: 0.5", f"dropout: 0.{tenths}") for tenths in (2, 3, 4)]
+        edited = DEFAULT.replace("dropout: 0.5", "dropout: 0.2")
         times["the default run, cold"] = run(checkout, Path(folder), DEFAULT)
-        times["again, after editing one algorithm"] = median(
-            run(checkout, Path(folder), edited) for edited in edits
-        )
-        times["again, with nothing to do"] = run(checkout, Path(folder), edits[-1])
+        times["again, after editing one algorithm"] = run(checkout, Path(folder), edited)
+        times["again, with nothing to do"] = run(checkout, Path(folder), edited)
     return times
+
+
+def compare(earlier: Path) -> None:
+    """The versions take turns, so that a change in the machine's speed touches both alike."""
+    for checkout in (earlier, ROOT):  # This compiles the kernels, and is not timed.
+        with tempfile.TemporaryDirectory() as folder:
+            run(checkout, Path(folder), DEFAULT.replace("10000,", "100,"), "--config", "seeds=[0]")
+    turns = [(measure(earlier), measure(ROOT)) for _ in range(TURNS)]
+    for work in turns[0][0]:
+        before, now = (median(times[work] for times in side) for side in zip(*turns, strict=True))
+        show(work, now, f"{before / now:.2f}x as fast as version 1.1's {before:.1f} s")
 
 
 def with_peak_memory(tasks: int) -> tuple[float, float]:
@@ -60,11 +68,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as release:
         archive = subprocess.check_output(["git", "archive", EARLIER], cwd=ROOT)
         subprocess.run(["tar", "--extract"], input=archive, cwd=release, check=True)
-        before = measure(Path(release))
-    for work, time in measure(ROOT).items():
-        show(
-            work, time, f"{before[work] / time:.2f}x as fast as version 1.1's {before[work]:.1f} s"
-        )
+        compare(Path(release))
     for tasks in (1000, 10_000):
         time, megabytes = with_peak_memory(tasks)
         show(f"one seed of {tasks:,} tasks", time, f"largest process {megabytes:.0f} MB")

@@ -29,9 +29,10 @@ def tasks_table(study: Result, coefficients: Coefficients | None = None) -> Tabl
         meaning = f"The difference from learning alone. Above 0, {scores.label(shared)} is better."
         values[Column("gain", "Gain", meaning)] = gains
         keys = -gains
+        above, below = (f"{n:,}" if n else "none" for n in (np.sum(gains > 0), np.sum(gains < 0)))
         note = (
-            f"Of the {tasks_of(study, len(gains))}, the gain is above 0 for {np.sum(gains > 0):,} "
-            f"and below 0 for {np.sum(gains < 0):,}. With few rows, one gain owes much to luck."
+            f"Of the {tasks_of(study, len(gains))}, the gain is above 0 for {above} "
+            f"and below 0 for {below}. With few rows, one gain owes much to luck."
         )
     unscored = sorted(set(study["task_name"][0]) - set(scores.tasks))
     # Those without a score stand in the middle, since a long table shows its two ends.
