@@ -17,8 +17,8 @@ MOST_MARKED = 30
 """A curve of more points than this has markers and bars on only a few."""
 
 FEW_MARKS = 5
-DODGE = 1.2
-"""In points. Bars at one place stand this far apart."""
+DODGE, WIDEST_DODGE = 1.2, 5
+"""In points. Bars at one place stand this far apart, but all stay within their markers."""
 
 LEAST_LOG_RATIO = 8
 """Values that differ by a smaller factor keep a linear scale."""
@@ -63,9 +63,10 @@ def draw_curves(
     means = [_mean(curve.y)[len(curve.x) // 100 :] for curve in curves]
     if not (log and log_scale(axes, [*means, *make_room_for])):
         limit_to_means(axes, [curve.y for curve in curves if isinstance(curve.y, Estimate)])
+    dodge = min(DODGE, WIDEST_DODGE / max(len(curves), 1))
     for k, ((x, y, appearance), marked) in enumerate(zip(curves, marks, strict=True)):
         if isinstance(y, Estimate):
-            aside = DODGE * (k - (len(curves) - 1) / 2) if len(x) <= MOST_MARKED else 0
+            aside = dodge * (k - (len(curves) - 1) / 2) if len(x) <= MOST_MARKED else 0
             at_marks = Estimate(*(np.asarray(end)[marked] for end in y))
             draw_interval(axes, np.asarray(x)[marked], at_marks, appearance.colour, aside=aside)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 import matplotlib
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from matplotlib.text import Text
 from PIL import Image
 
@@ -193,3 +194,13 @@ def test_an_expert_that_joins_late_or_never_spoils_no_running_mean(tmp_path):
     (axes,) = drawn(losses_figure, results.write(tmp_path / "a.nc", variables, {}), COLUMN).panels
     curves = [line.get_ydata() for line in axes.lines if not line.get_label().startswith("_")]
     np.testing.assert_array_equal(curves, [[1, 2, 3, 4], [np.nan, np.nan, 4, 6]])
+
+
+def test_the_bars_of_many_curves_stay_at_their_points():
+    x, y = np.arange(5), np.ones(5)
+    look = style.Appearance("a", "black", "-", "o")
+    with style.styled(COLUMN):
+        axes = Figure(dpi=72).subplots()
+        draw_curves(axes, [Curve(x, Estimate(y, y - 1, y + 1), look)] * 20)
+    places = [line.get_transform().transform((2, 1))[0] for line in axes.lines]
+    assert 0 < np.ptp(places) <= 5
