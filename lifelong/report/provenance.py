@@ -19,10 +19,11 @@ def entries_table(result: Result) -> Table:
         [result.named(name), result.description(name), f"{name}: {_in_a_line(settings)}"]
         for name, settings in entries.items()
     ]
+    is_swept = "first_point" in result.settings
     columns = [
         Column("name", "Name"),
         Column("description", "What it does"),
-        Column("settings", "In the config"),
+        Column("settings", "At the sweep's first point" if is_swept else "In the config"),
     ]
     return Table(columns, rows, "What was compared", prose=True)
 

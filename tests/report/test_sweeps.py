@@ -5,6 +5,7 @@ import pytest
 
 from lifelong.report import style
 from lifelong.report.options import FigureOptions
+from lifelong.report.provenance import entries_table
 from lifelong.report.sweeps.figures import sweep_figure
 from lifelong.report.sweeps.section import sweep_section
 from lifelong.report.sweeps.tables import sweep_table, values_table, verdict_table
@@ -122,3 +123,8 @@ def test_a_doubt_about_every_entry_is_said_once(tmp_path):
     noise = np.array([[[5, 0, -5]], [[0, 0, 0]], [[-5, 0, 5]]])
     movement = answer(tmp_path, [1, 1, 2, 3, 3, 4], noise=noise, names=("a", "b"))[0]
     assert movement.count("chance") == 1 and movement.endswith("these changes may be chance.")
+
+
+def test_a_sweep_does_not_pass_its_first_point_off_as_the_config(tmp_path):
+    result = results.sweep(tmp_path, {TASKS: [1, 2]}, np.ones((2, 1, 1)), ["a"])
+    assert entries_table(result).columns[-1].heading == "At the sweep's first point"
