@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
 
-from lifelong.tasks.intents import Intents
+from lifelong.datasets.intents import Intents
 from lifelong.text.pretrained import PretrainedEncoder
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"

@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from lifelong.arrays import Floats
+from lifelong.forecasting.best_mix import best_convex_weights
+from lifelong.forecasting.combining import combine_rows
 from lifelong.meta import MLPoly
-from lifelong.meta.best_mix import best_convex_weights
 from lifelong.meta.forecast_loss import ForecastLoss
-from lifelong.meta.forecasting import combine_rows
 
 EXPERTS = 5
 COMMAND = "from lifelong.cli import main; main()"

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lifelong.arrays import Bools, Floats, Ints
-from lifelong.tasks import published
+from lifelong.datasets import published
 
 
 class Source(NamedTuple):

@@ -12,8 +12,8 @@ import numpy as np
 from rivals import batched_numpy, plain_numba, scikit_learn, tuned_numpy
 
 from lifelong.arrays import Bools, Floats
+from lifelong.datasets.synthetic import Linear
 from lifelong.tasks.stream import Tasks
-from lifelong.tasks.synthetic import Linear
 from lifelong.within import OGD
 
 STEP = 1 / (4 * math.sqrt(2 * 10_000))

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from lifelong.arrays import Floats
+from lifelong.datasets.published import ComputerSurvey, Landmine, LondonSchools
+from lifelong.datasets.synthetic import Drifting, Linear
 from lifelong.likelihoods import named
 from lifelong.meta import AdaHedge, FixedShare, play
-from lifelong.tasks.published import ComputerSurvey, Landmine, LondonSchools
 from lifelong.tasks.scaling import fit_scaling, scaled
-from lifelong.tasks.synthetic import Drifting, Linear
 from lifelong.within import OGD, OnlineRidge
 from lifelong.within.carried import Carried
 from lifelong.within.learned import Learned

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from tabulate import tabulate
 
-from lifelong.tasks.table import Table
+from lifelong.datasets.table import Table
 
 COMMAS = {"sep": ";", "decimal": ","}
 

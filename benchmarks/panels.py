@@ -18,12 +18,12 @@ import pandas as pd
 from scipy.stats import gmean
 
 from lifelong.arrays import Floats
+from lifelong.forecasting.combining import combine_table
+from lifelong.forecasting.intervals import half_widths
+from lifelong.forecasting.schedule import Schedule
+from lifelong.forecasting.shared import Shared
 from lifelong.meta import MLPoly
 from lifelong.meta.forecast_loss import ForecastLoss
-from lifelong.meta.forecasting import combine_table
-from lifelong.meta.intervals import half_widths
-from lifelong.meta.schedule import Schedule
-from lifelong.meta.shared import Shared
 
 MAIN = ["M3 monthly", "M3 quarterly", "Tourism monthly", "Tourism quarterly"]
 OTHERS = ["M1 monthly", "M1 quarterly", "M3 yearly", "Tourism yearly"]

@@ -8,8 +8,8 @@ import numpy as np
 
 from lifelong.collective import ELLA, CoLLA, TransferMethod
 from lifelong.config.algorithms import ALGORITHM
+from lifelong.datasets.synthetic import Planted
 from lifelong.meta import play
-from lifelong.tasks.synthetic import Planted
 
 rng = np.random.default_rng(0)
 

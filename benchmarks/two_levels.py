@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from lifelong.collective import Hierarchical
+from lifelong.datasets.published import ComputerSurvey
+from lifelong.datasets.two_level import TwoLevel
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.recipe import Recipe
 from lifelong.evaluation.study import evaluate
-from lifelong.tasks.published import ComputerSurvey
 from lifelong.tasks.splits import RowSplit
-from lifelong.tasks.two_level import TwoLevel
 
 SEEDS = range(20)
 AGENTS, TASKS, TRAINING_ROWS = 12, 60, 6

@@ -3,30 +3,18 @@
 An import below is also the registry line: the file's name is the method's `kind` in a config.
 """
 
-from lifelong import moved
-from lifelong.collective.base import TransferMethod as TransferMethod
-from lifelong.collective.blend import Blend as Blend
 from lifelong.collective.colla import CoLLA as CoLLA
 from lifelong.collective.ella import ELLA as ELLA
 from lifelong.collective.gomtl import GOMTL as GOMTL
 from lifelong.collective.hierarchical import Hierarchical as Hierarchical
 from lifelong.collective.joint_features import JointFeatures as JointFeatures
 from lifelong.collective.links import Network as Network
-from lifelong.collective.mixed import Mixed as Mixed
 from lifelong.collective.offline_colla import OfflineCoLLA as OfflineCoLLA
 from lifelong.collective.pooled import Pooled as Pooled
-from lifelong.collective.sklearn import ScikitLearn as ScikitLearn
 from lifelong.collective.stl import STL as STL
 from lifelong.collective.trace_norm import TraceNorm as TraceNorm
-from lifelong.collective.trees import Trees as Trees
-
-moved.keep_old_paths(
-    {
-        "collective.blocks": "gaussian.units gaussian.blocks",
-        "collective.gaussian": "gaussian",
-        "collective.gaussian.belief": "gaussian.belief",
-        "collective.gaussian.laplace": "gaussian.laplace",
-        "collective.gaussian.reml": "gaussian.reml",
-        "collective.gaussian.variances": "gaussian.variances",
-    }
-)
+from lifelong.grouped.blend import Blend as Blend
+from lifelong.grouped.mixed import Mixed as Mixed
+from lifelong.grouped.sklearn import ScikitLearn as ScikitLearn
+from lifelong.grouped.trees import Trees as Trees
+from lifelong.transfer.base import TransferMethod as TransferMethod

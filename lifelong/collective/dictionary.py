@@ -11,13 +11,13 @@ import numpy as np
 from annotated_types import Interval
 
 from lifelong.arrays import Floats
-from lifelong.collective.base import PENALTIES, Grid, TransferMethod
-from lifelong.collective.cost import Cost, StudySize, TooLargeError
-from lifelong.collective.fits import summarise
 from lifelong.collective.positive import plus_diagonal
 from lifelong.collective.quadratics import compiled
 from lifelong.parameters import NonNegative, Positive
 from lifelong.seeding import generator
+from lifelong.transfer.base import PENALTIES, Grid, TransferMethod
+from lifelong.transfer.cost import Cost, StudySize, TooLargeError
+from lifelong.transfer.fits import summarise
 
 DEAD = 1e-8
 """An atom with a smaller norm is no longer used by any task."""

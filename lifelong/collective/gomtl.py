@@ -9,12 +9,12 @@ import numpy as np
 
 from lifelong.arrays import Floats
 from lifelong.collective import positive
-from lifelong.collective.base import Grid
 from lifelong.collective.dictionary import DictionaryMethod
-from lifelong.collective.fits import fit_alone, quadratic_model
 from lifelong.collective.offline import OfflineMethod
 from lifelong.collective.quadratics import Quadratics, quadratics
 from lifelong.parameters import Count
+from lifelong.transfer.base import Grid
+from lifelong.transfer.fits import fit_alone, quadratic_model
 
 
 @dataclass(eq=False, kw_only=True)

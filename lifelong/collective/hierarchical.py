@@ -8,7 +8,6 @@ import numpy as np
 from annotated_types import Interval
 
 from lifelong.arrays import Floats
-from lifelong.collective.cost import Cost, StudySize
 from lifelong.collective.links import Network
 from lifelong.collective.network import DecentralisedMethod, Rounds
 from lifelong.gaussian.belief import REVISITED, Agent
@@ -16,6 +15,7 @@ from lifelong.gaussian.blocks import shortened
 from lifelong.gaussian.two_levels import TwoLevelAgent
 from lifelong.likelihoods import Likelihood
 from lifelong.parameters import Count
+from lifelong.transfer.cost import Cost, StudySize
 
 
 @dataclass(eq=False, kw_only=True)

@@ -6,8 +6,8 @@ from typing import ClassVar
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.collective.base import PENALTIES, Grid
 from lifelong.collective.penalised import PenalisedMethod
+from lifelong.transfer.base import PENALTIES, Grid
 
 
 @dataclass(eq=False, kw_only=True)

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from annotated_types import Interval
 
 from lifelong.arrays import Floats
-from lifelong.collective.base import TransferMethod
-from lifelong.collective.cost import Cost, StudySize
 from lifelong.collective.dictionary import DictionaryMethod
 from lifelong.collective.graphs import Topology, make_graph
 from lifelong.collective.links import Network
 from lifelong.parameters import BelowOne, Count, UpToOne, declared
+from lifelong.transfer.base import TransferMethod
+from lifelong.transfer.cost import Cost, StudySize
 
 if TYPE_CHECKING:
     from lifelong.collective.consensus import Consensus

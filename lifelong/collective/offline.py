@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.collective.base import TransferMethod
+from lifelong.transfer.base import TransferMethod
 
 
 @dataclass(eq=False, kw_only=True)

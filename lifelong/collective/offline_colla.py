@@ -7,11 +7,11 @@ import numpy as np
 
 from lifelong.arrays import Floats
 from lifelong.collective.dictionary import revived
-from lifelong.collective.fits import summarise
 from lifelong.collective.network import NetworkMethod, Rounds
 from lifelong.collective.offline import OfflineMethod
 from lifelong.collective.quadratics import Quadratics, quadratics
 from lifelong.parameters import Count, Positive
+from lifelong.transfer.fits import summarise
 
 
 @dataclass(eq=False, kw_only=True)

@@ -6,11 +6,11 @@ from typing import ClassVar
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.collective.base import PENALTIES, Grid
-from lifelong.collective.fits import Offset, correction, fit_alone
 from lifelong.collective.offline import OfflineMethod
 from lifelong.likelihoods import LIKELIHOODS
 from lifelong.parameters import Positive
+from lifelong.transfer.base import PENALTIES, Grid
+from lifelong.transfer.fits import Offset, correction, fit_alone
 
 
 @dataclass(eq=False, kw_only=True)

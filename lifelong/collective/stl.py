@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.collective.base import PENALTIES, Grid, TransferMethod
-from lifelong.collective.fits import Offset, correction, fit_alone
 from lifelong.likelihoods import LIKELIHOODS
 from lifelong.parameters import Positive
+from lifelong.transfer.base import PENALTIES, Grid, TransferMethod
+from lifelong.transfer.fits import Offset, correction, fit_alone
 
 
 @dataclass(eq=False, kw_only=True)

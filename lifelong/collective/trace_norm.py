@@ -6,9 +6,9 @@ from typing import ClassVar
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.collective.base import PENALTIES, Grid
 from lifelong.collective.penalised import PenalisedMethod
 from lifelong.parameters import NonNegative
+from lifelong.transfer.base import PENALTIES, Grid
 
 
 @dataclass(eq=False, kw_only=True)

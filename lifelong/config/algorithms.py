@@ -9,8 +9,8 @@ from lifelong.config.component import Component
 from lifelong.config.kinds import Role, in_order, resolve
 from lifelong.config.sections import unknown
 from lifelong.errors import LifelongError, listed
+from lifelong.forecasting.shared import Shared
 from lifelong.meta.plays import is_bandit
-from lifelong.meta.shared import Shared
 from lifelong.parameters import by_module
 
 DEFAULT_ALGORITHMS = {

@@ -8,11 +8,11 @@ from typing import Any
 from lifelong.config.component import Component
 from lifelong.config.kinds import Role, factory_of, resolve, under
 from lifelong.config.sections import unknown
+from lifelong.datasets import intents, published, synthetic, table, two_level
+from lifelong.datasets.yielded import Yielded, split_options
 from lifelong.errors import LifelongError
 from lifelong.likelihoods import USUAL
 from lifelong.parameters import declared
-from lifelong.tasks import intents, published, synthetic, table, two_level
-from lifelong.tasks.yielded import Yielded, split_options
 
 DATASET = Role(
     {

@@ -8,10 +8,10 @@ from pydantic import Field
 from lifelong.config.datasets import Dataset, resolve_source
 from lifelong.config.kinds import Role
 from lifelong.config.sections import Section, unknown, validate
+from lifelong.datasets.electric_load import ElectricLoad
+from lifelong.datasets.table import ForecastTable
 from lifelong.errors import LifelongError
 from lifelong.meta.forecast_loss import ForecastLoss, LossName
-from lifelong.tasks.electric_load import ElectricLoad
-from lifelong.tasks.table import ForecastTable
 
 FORECASTS = Role({"table": ForecastTable, "electric_load": ElectricLoad})
 

@@ -14,11 +14,11 @@ from lifelong.config.forecasts import resolve_forecast_loss, resolve_forecasts
 from lifelong.config.kinds import Role
 from lifelong.config.learning import Learning, LearningKeys, resolve_learning
 from lifelong.config.sections import Entries, Label, unknown
+from lifelong.datasets import loss_streams as streams
+from lifelong.datasets import table
 from lifelong.errors import LifelongError
-from lifelong.meta import streams
 from lifelong.meta.forecast_loss import ForecastLoss
 from lifelong.meta.plays import is_bandit
-from lifelong.tasks import table
 from lifelong.tasks.limits import MAX_TASKS
 from lifelong.within.losses import Loss
 

@@ -10,8 +10,6 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 import lifelong.collective
-from lifelong.collective.base import MAX_AGENTS
-from lifelong.collective.cost import StudySize
 from lifelong.config.component import Component
 from lifelong.config.datasets import Dataset, named_dataset
 from lifelong.config.kinds import Role, in_order, resolve, under
@@ -26,6 +24,8 @@ from lifelong.parameters import ParameterError, by_module, declared
 from lifelong.tasks.splits import NEEDS_AN_ORDER, SplitName
 from lifelong.text.kinds import KINDS
 from lifelong.text.pretrained import LARGE_DIMENSION
+from lifelong.transfer.base import MAX_AGENTS
+from lifelong.transfer.cost import StudySize
 
 METHOD = Role(
     by_module(vars(lifelong.collective), lifelong.collective.TransferMethod),

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from lifelong.arrays import Bools, Floats, Ints
+from lifelong.datasets.wild import wild_rows
 from lifelong.errors import LifelongError, listed
 from lifelong.features.label_means import LabelMeans, encode_labels
 from lifelong.features.scaling import Scaling
@@ -17,7 +18,6 @@ from lifelong.tasks.folds import Layout
 from lifelong.tasks.limits import MAX_STUDY_VALUES
 from lifelong.tasks.splits import dealt
 from lifelong.tasks.stream import Stream, Tasks
-from lifelong.tasks.wild import wild_rows
 
 TARGET_MEAN = 2.0
 """Where a standardised target is put. theta = L s has no term for the mean of the tasks, and a

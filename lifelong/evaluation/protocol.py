@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from lifelong.arrays import Floats, Ints
-from lifelong.collective.base import TransferMethod
-from lifelong.collective.inputs import rows_by_task
 from lifelong.errors import LifelongError
 from lifelong.likelihoods import Likelihood, named
 from lifelong.logistic import logit
 from lifelong.parameters import declared
+from lifelong.transfer.base import TransferMethod
+from lifelong.transfer.inputs import rows_by_task
 
 Training = Sequence[tuple[Floats, ...]]
 """Each task's features and targets, and then any exposures."""

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Self
 
-from lifelong.collective.cost import TooLargeError
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.protocol import answers_any_task
 from lifelong.evaluation.tuning import Validation, search
 from lifelong.likelihoods import check_taken
 from lifelong.parameters import build, declared
 from lifelong.tasks.splits import Split
+from lifelong.transfer.cost import TooLargeError
 
 FOR_ALL = ("n_agents", "classification", "fit_intercept", "time_ordered", "random_state")
 SUPPLIED = (*FOR_ALL, "likelihood", "feature_names")

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from lifelong.collective.base import Grid
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.trial import Trial
 from lifelong.tasks.folds import until_enough
 from lifelong.tasks.splits import InterleavedSplit, Split
+from lifelong.transfer.base import Grid
 
 ENOUGH_ROWS = 1000  # further folds are skipped once this many rows have been held out
 WORTHWHILE = 1e-3  # the relative gain for which the search moves

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lifelong.arrays import Floats
-from lifelong.tables.dates import DAYS_IN_YEAR
+from lifelong.tables.cells.dates import DAYS_IN_YEAR
 
 
 class Cycle(NamedTuple):

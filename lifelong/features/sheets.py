@@ -9,14 +9,14 @@ from lifelong.errors import LifelongError
 from lifelong.features.encoder import Encoder, check_size
 from lifelong.features.encoding import Encoding
 from lifelong.features.periods import PERIODS, on_day_of_period
+from lifelong.tables.cells.dates import DAYS_IN_YEAR
+from lifelong.tables.cells.labels import read_known_labels
+from lifelong.tables.cells.times import Times, read_time
 from lifelong.tables.columns import read_as
-from lifelong.tables.dates import DAYS_IN_YEAR
-from lifelong.tables.feature_columns import check_gaps
+from lifelong.tables.grouped.feature_columns import check_gaps
 from lifelong.tables.kinds import as_text, values_of
-from lifelong.tables.labels import read_known_labels
 from lifelong.tables.sheet import Sheet, quoted
 from lifelong.tables.spelling import folded
-from lifelong.tables.times import Times, read_time
 
 DESCRIPTIONS = {
     "number": "numbers",

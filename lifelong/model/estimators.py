@@ -16,7 +16,6 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_clas
 from sklearn.utils.validation import check_is_fitted, check_random_state
 
 from lifelong.arrays import Floats
-from lifelong.collective.base import TransferMethod
 from lifelong.errors import LifelongError
 from lifelong.evaluation.recipe import Recipe
 from lifelong.likelihoods import LIKELIHOODS, Likelihood, check_taken, named
@@ -35,6 +34,7 @@ from lifelong.model.kinds import Allowed, read_method
 from lifelong.model.table_model import EncodedRows, TableModel
 from lifelong.parameters import ParameterError
 from lifelong.tables.sheet import Sheet
+from lifelong.transfer.base import TransferMethod
 
 
 class _TransferEstimator(BaseEstimator):

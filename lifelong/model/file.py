@@ -9,7 +9,6 @@ import numpy as np
 
 from lifelong import netcdf
 from lifelong.arrays import Floats
-from lifelong.collective.saving import from_arrays, to_arrays
 from lifelong.errors import LifelongError
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.recipe import Recipe, is_linear
@@ -22,6 +21,7 @@ from lifelong.model.kinds import Allowed, check_imports, find_class
 from lifelong.model.table_model import Columns, TableModel
 from lifelong.tasks.stream import Tasks
 from lifelong.text.kinds import text_encoder
+from lifelong.transfer.saving import from_arrays, to_arrays
 
 DATA_OPTIONS: tuple[str, ...] = ("likelihood", "standardize", "intercept", "ordered", "text_width")
 DATA_OPTIONS += ("feature_names", "coded", "keep_wild_targets", "own_target")

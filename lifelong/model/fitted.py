@@ -6,7 +6,6 @@ from typing import Any, Self
 import numpy as np
 
 from lifelong.arrays import Floats, Ints
-from lifelong.collective.inputs import rows_by_task
 from lifelong.errors import LifelongError
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.protocol import (
@@ -25,6 +24,7 @@ from lifelong.features.scaling import Scaling
 from lifelong.likelihoods.positive import PositiveMean
 from lifelong.model.intervals import Calibration, calibrate
 from lifelong.tasks.splits import validation_of_rows
+from lifelong.transfer.inputs import rows_by_task
 
 FAR_ABOVE = 10  # times the greatest training target
 

@@ -18,11 +18,11 @@ from lifelong.features.sheets import fit_encoder
 from lifelong.likelihoods import Likelihood, named
 from lifelong.model.table_model import Columns
 from lifelong.parameters import ParameterError
-from lifelong.tables.feature_columns import read_features
+from lifelong.tables.cells.times import read_time
 from lifelong.tables.file import check_exposure
+from lifelong.tables.grouped.feature_columns import read_features
 from lifelong.tables.sheet import Sheet
 from lifelong.tables.task_labels import match_tasks
-from lifelong.tables.times import read_time
 from lifelong.tasks.stream import Tasks
 from lifelong.text.kinds import KINDS, TextEncoder, text_encoder
 

@@ -10,11 +10,11 @@ from typing import Any, TypeGuard
 from sklearn.base import BaseEstimator
 
 import lifelong.collective
-from lifelong.collective.base import TransferMethod
 from lifelong.errors import LifelongError, listed
 from lifelong.evaluation.recipe import SUPPLIED, supplied_to
 from lifelong.parameters import ParameterError, by_module, declared
 from lifelong.plug_ins import import_plug_in
+from lifelong.transfer.base import TransferMethod
 
 BUILT_IN = by_module(vars(lifelong.collective), TransferMethod)
 

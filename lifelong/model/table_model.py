@@ -14,12 +14,12 @@ from lifelong.features.encoding import Encoding
 from lifelong.features.sheets import as_in_training, read_new_features, read_new_time
 from lifelong.model.coefficients import coefficients_of
 from lifelong.model.fitted import FittedMethod
-from lifelong.tables.agents import agent_of_each_task
+from lifelong.tables.cells.labels import match_labels
 from lifelong.tables.columns import read_as
-from lifelong.tables.labels import match_labels
+from lifelong.tables.grouped.agents import agent_of_each_task
+from lifelong.tables.grouped.target import check_exposure_values
 from lifelong.tables.sheet import Sheet, quoted
 from lifelong.tables.spelling import folded
-from lifelong.tables.target import check_exposure_values
 from lifelong.tables.task_labels import match_tasks, read_task_column
 from lifelong.text.kinds import TextEncoder
 

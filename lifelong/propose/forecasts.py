@@ -8,16 +8,16 @@ import pandas as pd
 
 from lifelong.propose.answers import Survey, comments, entries
 from lifelong.propose.roles import guess_among
+from lifelong.tables.cells.times import is_named_as_time
 from lifelong.tables.experts import NAMES_EXPERTS
 from lifelong.tables.file import ForecastFile, TableFile
-from lifelong.tables.forecast_times import is_named_as_cutoff
-from lifelong.tables.forecasts import read_forecasts
+from lifelong.tables.forecasts.not_experts import OBSERVATION_NAMES
+from lifelong.tables.forecasts.reading import read_forecasts
+from lifelong.tables.forecasts.times import is_named_as_cutoff
 from lifelong.tables.identifiers import are_whole
 from lifelong.tables.kinds import kind_of
-from lifelong.tables.not_experts import OBSERVATION_NAMES
 from lifelong.tables.reading import read_sheet
 from lifelong.tables.spelling import folded, words
-from lifelong.tables.times import is_named_as_time
 
 SERIES_NAMES = re.compile(r"(unique|series|item|ts) id|(time )?series( name)?")
 

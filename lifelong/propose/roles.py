@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from lifelong.tables.cells.times import is_named_as_time
 from lifelong.tables.identifiers import are_whole, is_identifier
 from lifelong.tables.kinds import kind_of, values_of
 from lifelong.tables.sheet import Sheet
 from lifelong.tables.spelling import words
-from lifelong.tables.times import is_named_as_time
 
 TASK_WORDS = re.compile(
     r"\b(task|group|id|subject|participant|person|user|customer|client|patient|site|school|shop"

@@ -7,7 +7,7 @@ from lifelong.features.sheets import fit_encoder
 from lifelong.propose.answers import comments, entries
 from lifelong.propose.survey import survey_groups
 from lifelong.tables.file import GroupedFile, TableFile
-from lifelong.tables.grouped import read_grouped
+from lifelong.tables.grouped.rows import read_grouped
 from lifelong.tables.reading import read_sheet
 
 METHODS = {

@@ -8,14 +8,14 @@ from lifelong.propose import roles
 from lifelong.propose.answers import Survey
 from lifelong.propose.leaks import determines, exact_formula
 from lifelong.propose.likelihood import choose_likelihood
+from lifelong.tables.cells.times import is_named_as_time, read_time
 from lifelong.tables.columns import carries_units, read_as
 from lifelong.tables.file import ROLES
+from lifelong.tables.grouped.target import read_target_column
 from lifelong.tables.identifiers import codes_groups, is_identifier
 from lifelong.tables.kinds import kind_of
 from lifelong.tables.sheet import Sheet, quoted
-from lifelong.tables.target import read_target_column
 from lifelong.tables.task_labels import filled_down, read_task_column, subtotal_rows
-from lifelong.tables.times import is_named_as_time, read_time
 
 FEW_LABELS = 30  # a column with more is proposed as a feature only if its labels recur
 SENTENCE_WORDS = 3  # on average, for a column to be offered as the text

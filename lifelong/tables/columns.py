@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from lifelong.arrays import Floats
-from lifelong.tables.dates import begins_with_dates, read_dates
+from lifelong.tables.cells.dates import begins_with_dates, read_dates
+from lifelong.tables.cells.labels import read_categories, read_labels
+from lifelong.tables.cells.missing import missing_among_numbers
+from lifelong.tables.cells.numbers import SAMPLE, read_numbers
 from lifelong.tables.kinds import Kind, kind_of
-from lifelong.tables.labels import read_categories, read_labels
 from lifelong.tables.limits import MAX_MAGNITUDE
-from lifelong.tables.missing import missing_among_numbers
-from lifelong.tables.numbers import SAMPLE, read_numbers
 from lifelong.tables.sheet import Sheet
 
 AMOUNT = r"[-+(]?[$€£¥]\s?[-\d.,\s]+\)?|[-+\d.,\s]+[%$€£¥]"

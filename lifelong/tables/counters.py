@@ -12,8 +12,8 @@ import pandas as pd
 
 from lifelong.arrays import Floats
 from lifelong.errors import LifelongError
+from lifelong.tables.cells.numbers import SAMPLE
 from lifelong.tables.identifiers import are_whole
-from lifelong.tables.numbers import SAMPLE
 from lifelong.tables.sheet import Sheet
 
 FEWEST_FOR_PATTERN = 3  # values; any two numbers rise or fall

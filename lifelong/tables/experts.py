@@ -8,6 +8,7 @@ import pandas as pd
 
 from lifelong.arrays import Floats
 from lifelong.errors import LifelongError
+from lifelong.tables.cells.numbers import SAMPLE
 from lifelong.tables.columns import read_as, read_column, refuse_amounts, refuse_slips
 from lifelong.tables.counters import (
     counters_among_forecasts,
@@ -18,7 +19,6 @@ from lifelong.tables.counters import (
 from lifelong.tables.identifiers import INDEX_NAME, are_whole, names_rows
 from lifelong.tables.kinds import kind_of
 from lifelong.tables.margins import is_margin_column
-from lifelong.tables.numbers import SAMPLE
 from lifelong.tables.sheet import Sheet, quoted
 from lifelong.tables.spelling import folded
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from lifelong.arrays import Floats
-from lifelong.tables.missing import missing_among_numbers
-from lifelong.tables.numbers import SAMPLE, read_numbers
+from lifelong.tables.cells.missing import missing_among_numbers
+from lifelong.tables.cells.numbers import SAMPLE, read_numbers
 from lifelong.tables.sheet import Sheet
 from lifelong.tables.spelling import folded
 

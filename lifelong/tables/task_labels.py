@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from lifelong.arrays import Bools, Ints
-from lifelong.tables.labels import keeping_apart, match_labels, read_labels, task_key
-from lifelong.tables.missing import missing_among_labels
+from lifelong.tables.cells.labels import keeping_apart, match_labels, read_labels, task_key
+from lifelong.tables.cells.missing import missing_among_labels
 from lifelong.tables.sheet import Sheet, quoted
 from lifelong.tables.spelling import folded
 

@@ -1,1 +1,1 @@
-"""The task stream: its synthetic, published and tabular sources, and its NetCDF form."""
+"""The container of a stream's rows, its NetCDF file, and the ways of cutting it into folds."""

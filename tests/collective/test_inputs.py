@@ -4,7 +4,7 @@ import pytest
 
 from lifelong import LifelongError
 from lifelong.collective import ELLA, STL, Mixed, Pooled
-from lifelong.collective.saving import from_arrays, to_arrays
+from lifelong.transfer.saving import from_arrays, to_arrays
 
 RNG = np.random.default_rng(0)
 X, TASKS = RNG.standard_normal((60, 2)), np.tile(["north", "south", "east"], 20)

@@ -19,11 +19,11 @@ from lifelong.collective import (
     positive,
 )
 from lifelong.collective.codes import lasso
-from lifelong.collective.cost import StudySize, TooLargeError
 from lifelong.collective.quadratics import Factored
 from lifelong.config.studies import METHOD
+from lifelong.datasets.synthetic import Planted
 from lifelong.evaluation.scores import auc, jumpstart
-from lifelong.tasks.synthetic import Planted
+from lifelong.transfer.cost import StudySize, TooLargeError
 
 TASKS = Planted(tasks=30).load(0).read(0, 30)
 NAMES = np.repeat([f"task {t}" for t in range(30)], 24)

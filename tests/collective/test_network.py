@@ -6,7 +6,7 @@ from lifelong.collective import CoLLA, Hierarchical, Network
 from lifelong.collective.consensus import Consensus
 from lifelong.collective.graphs import make_graph
 from lifelong.collective.links import Faults
-from lifelong.tasks.synthetic import Planted
+from lifelong.datasets.synthetic import Planted
 
 GRAPHS = ["line", "star", "complete", "random", [(0, 3), (3, 1), (1, 2), (2, 4), (5, 4), (0, 5)]]
 FAULTS = [Faults(), Faults(0.5), Faults(0.5, 20), Faults(awake=0.5), Faults(0.3, 5, 0.6)]

@@ -6,6 +6,7 @@ import pytest
 from lifelong import LifelongError
 from lifelong.collective import ELLA, CoLLA, OfflineCoLLA
 from lifelong.config.component import Component
+from lifelong.datasets.two_level import TwoLevel
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.protocol import teach
 from lifelong.evaluation.recipe import Recipe
@@ -13,7 +14,6 @@ from lifelong.evaluation.study import evaluate
 from lifelong.pipeline.study_data import study_recipe
 from lifelong.tables.schema import Schema
 from lifelong.tasks.splits import TaskSplit
-from lifelong.tasks.two_level import TwoLevel
 
 OWNERS = np.array([2, 2, 0, 2, 2, 0, 2, 2])  # The agent 1 has no task.
 TASKS = list(TwoLevel(tasks=8, agents=2, dimension=3).load(0).read(0, 8))

@@ -6,13 +6,13 @@ import pytest
 from lifelong import LifelongError
 from lifelong.collective import ELLA, GOMTL, STL, CoLLA, Hierarchical, OfflineCoLLA, Pooled
 from lifelong.config.studies import METHOD
+from lifelong.datasets.published import ComputerSurvey, Landmine, LondonSchools
+from lifelong.datasets.synthetic import Planted
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.recipe import NOT_TUNED, Recipe
 from lifelong.evaluation.study import evaluate
 from lifelong.evaluation.tuning import search
-from lifelong.tasks.published import ComputerSurvey, Landmine, LondonSchools
 from lifelong.tasks.splits import RowSplit
-from lifelong.tasks.synthetic import Planted
 
 
 def study(stream, method, agents=1, seed=0, **parameters):

@@ -8,8 +8,8 @@ import pytest
 from scipy.special import softmax
 
 from lifelong import meta
+from lifelong.datasets.loss_streams import Deterministic, Gap, Switching
 from lifelong.meta import meta_regret, play
-from lifelong.meta.streams import Deterministic, Gap, Switching
 
 LOSSES = np.random.default_rng(0).random((60, 3))
 BEFORE = np.cumsum(LOSSES, axis=0) - LOSSES

@@ -9,11 +9,11 @@ from scipy.optimize import brentq
 from scipy.special import softmax
 
 from lifelong import LifelongError, meta
+from lifelong.datasets.loss_streams import Deterministic, Gap, Switching
 from lifelong.meta import meta_regret, play, play_bandit
 from lifelong.meta.draws import average_plays
 from lifelong.meta.playing import share_seen
 from lifelong.meta.regret import realised_regret
-from lifelong.meta.streams import Deterministic, Gap, Switching
 
 LOSSES = np.random.default_rng(0).random((80, 4))
 bandits = pytest.mark.parametrize("kind", [meta.Exp3, meta.TsallisINF])

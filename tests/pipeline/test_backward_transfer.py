@@ -4,10 +4,10 @@ import pytest
 import xarray as xr
 
 from lifelong.config.component import Component
+from lifelong.datasets.synthetic import Planted
 from lifelong.pipeline.provenance import Provenance
 from lifelong.pipeline.steps import transfer
 from lifelong.tasks.file import write_tasks
-from lifelong.tasks.synthetic import Planted
 
 
 @pytest.mark.parametrize(("metric", "better"), [("auc", 1), ("log_loss", -1)])

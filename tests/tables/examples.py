@@ -1,6 +1,6 @@
 """Small tables, and ways to look at what is read from them."""
 
-from lifelong.tasks.table import Table
+from lifelong.datasets.table import Table
 
 CLEAN = """\
 shop,price,day,revenue

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from lifelong import LifelongError
+from lifelong.tables.cells.times import read_time, time_columns, with_repeated_hour
 from lifelong.tables.columns import read_column
 from lifelong.tables.kinds import kind_of, values_of
 from lifelong.tables.sheet import Sheet
 from lifelong.tables.spelling import Spelling
-from lifelong.tables.times import read_time, time_columns, with_repeated_hour
 
 DAYS = pd.to_datetime(["1999-12-31", "2024-02-01", "2024-01-13"])
 MONTHS = pd.to_datetime(["1999-10-01", "2024-04-01", "2024-01-01"])

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from lifelong import LifelongError
-from lifelong.tasks.table import ForecastTable
+from lifelong.datasets.table import ForecastTable
 
 TEXT = """\
 n,week,observed,arima,drift,mean

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from lifelong import LifelongError
-from lifelong.tasks.table import LossTable
+from lifelong.datasets.table import LossTable
 
 LOSSES = "a,b\n0.5,-2\n1000.25,3\n"
 MATRIX = pd.DataFrame(np.random.default_rng(0).uniform(15, 35, (8, 3)).round(1), columns=[*"abc"])

@@ -8,8 +8,8 @@ from lifelong import LifelongError
 from lifelong.features import encoder as module
 from lifelong.features.encoder import Encoder
 from lifelong.features.sheets import as_in_training, fit_encoder, read_new_features
-from lifelong.tables.feature_columns import read_features
 from lifelong.tables.file import TableFile
+from lifelong.tables.grouped.feature_columns import read_features
 from lifelong.tables.reading import read_sheet
 from lifelong.tables.sheet import Sheet
 from lifelong.tables.task_labels import match_tasks

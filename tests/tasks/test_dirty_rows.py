@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from lifelong.datasets.wild import wild_rows
 from lifelong.tasks.copies import find_copies
 from lifelong.tasks.folds import Layout
 from lifelong.tasks.splits import InterleavedSplit, RowSplit, TaskSplit, TimeSplit, inner_folds
 from lifelong.tasks.stream import Tasks
-from lifelong.tasks.wild import wild_rows
 
 TASKS = np.repeat(np.arange(10), 30)
 

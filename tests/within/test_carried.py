@@ -6,8 +6,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from lifelong import LifelongError
+from lifelong.datasets.synthetic import Linear
 from lifelong.tasks.stream import Tasks
-from lifelong.tasks.synthetic import Linear
 from lifelong.within import EWA, OGD, OnlineRidge
 from lifelong.within.carried import Carried
 from lifelong.within.losses import loss_value

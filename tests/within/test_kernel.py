@@ -6,7 +6,7 @@ import pytest
 from sklearn.linear_model import SGDRegressor
 
 from lifelong import LifelongError
-from lifelong.tasks.synthetic import Linear
+from lifelong.datasets.synthetic import Linear
 from lifelong.within import EWA, OGD
 from lifelong.within.matrix import loss_matrix
 from lifelong.within.representations import DropOne

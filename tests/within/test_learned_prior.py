@@ -5,10 +5,10 @@ import pytest
 from scipy.special import expit
 
 from lifelong.checks import check_representation
+from lifelong.datasets.synthetic import Drifting, Linear
 from lifelong.gaussian.online import WINDOW, OnlinePrior
 from lifelong.likelihoods import named
 from lifelong.tasks.stream import Tasks
-from lifelong.tasks.synthetic import Drifting, Linear
 from lifelong.within import OGD, OnlineRidge
 from lifelong.within.carried import Carried
 from lifelong.within.learned import Learned

@@ -4,7 +4,7 @@ from sklearn.linear_model import Ridge
 
 from lifelong import LifelongError
 from lifelong.checks import check_learner
-from lifelong.tasks.synthetic import Linear
+from lifelong.datasets.synthetic import Linear
 from lifelong.within import EWA, OGD, OnlineRidge
 from lifelong.within.trainer import Trainer
 

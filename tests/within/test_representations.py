@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from lifelong import LifelongError
+from lifelong.datasets.published import LondonSchools
+from lifelong.datasets.synthetic import Linear
 from lifelong.report.intervals import estimate
-from lifelong.tasks.published import LondonSchools
 from lifelong.tasks.scaling import fit_scaling, scaled
-from lifelong.tasks.synthetic import Linear
 from lifelong.within import OGD
 from lifelong.within import representations as families
 from lifelong.within.carried import Carried

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lifelong.tasks.table import Table
+from lifelong.datasets.table import Table
 from tests.project import edited
 from tests.texts import MODEL, requests
 

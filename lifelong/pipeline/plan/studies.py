@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from lifelong.collective.base import TransferMethod
 from lifelong.config.component import Component
 from lifelong.config.experiment import Experiment
 from lifelong.config.studies import Study
@@ -16,6 +15,7 @@ from lifelong.pipeline.plan.labels import labels_of
 from lifelong.pipeline.plan.tasks import tasks_job
 from lifelong.pipeline.resources import Needs
 from lifelong.tasks.splits import make_split
+from lifelong.transfer.base import TransferMethod
 
 FITS_OF_TUNING = 200
 FITS_OF_INTERVALS = 10

@@ -8,10 +8,10 @@ import numpy as np
 
 from lifelong import netcdf
 from lifelong.config.component import Component
+from lifelong.forecasting.combining import combine_table
+from lifelong.forecasting.schedule import Schedule
 from lifelong.meta.forecast_loss import ForecastLoss
-from lifelong.meta.forecasting import combine_table
 from lifelong.meta.regret import regret_of
-from lifelong.meta.schedule import Schedule
 from lifelong.parameters import build
 from lifelong.pipeline.provenance import Provenance
 from lifelong.progress import Progress
@@ -65,7 +65,7 @@ def run(
         "draws": ("", combined.draws),
     }
     if level:
-        from lifelong.meta.intervals import half_widths  # numba is slow to import
+        from lifelong.forecasting.intervals import half_widths  # numba is slow to import
 
         variables["half_width"] = ("task", half_widths(errors, schedule, level / 100))
     netcdf.write(output, variables, provenance.attributes(combined.notes))

@@ -9,12 +9,12 @@ from lifelong import netcdf
 from lifelong.arrays import Floats, Ints
 from lifelong.config.component import Component
 from lifelong.errors import LifelongError
-from lifelong.meta.best_mix import best_convex_weights, mix
+from lifelong.forecasting.best_mix import best_convex_weights, mix
+from lifelong.forecasting.relative import mean_losses
+from lifelong.forecasting.schedule import Schedule
 from lifelong.meta.forecast_loss import ForecastLoss
-from lifelong.meta.relative import mean_losses
-from lifelong.meta.schedule import Schedule
 from lifelong.pipeline.provenance import Provenance
-from lifelong.tables.forecast_rows import ForecastRows
+from lifelong.tables.forecasts.rows import ForecastRows
 
 
 def run(

@@ -5,11 +5,11 @@ from tempfile import TemporaryFile
 
 from lifelong.atomic import writing
 from lifelong.config.component import Component
+from lifelong.datasets.yielded import Yielded, split_options
 from lifelong.pipeline.provenance import Provenance
 from lifelong.progress import Progress
 from lifelong.seeding import generator
 from lifelong.tasks.file import write_tasks
-from lifelong.tasks.yielded import Yielded, split_options
 
 
 def run(

@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 from lifelong.arrays import Floats, Ints
-from lifelong.meta.best_mix import mix
+from lifelong.forecasting.best_mix import mix
+from lifelong.forecasting.relative import mean_losses, relative_errors
 from lifelong.meta.forecast_loss import ForecastLoss
-from lifelong.meta.relative import mean_losses, relative_errors
 from lifelong.report.result import Result
 
 

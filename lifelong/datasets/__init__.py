@@ -1,0 +1,1 @@
+"""Where tasks, losses and forecasts come from: generators, published data, and users' files."""

@@ -1,0 +1,98 @@
+"""A user's table as a dataset of tasks, as ready losses, or as forecasts to combine.
+
+The modules that read them bring in pandas, so they are imported only when a file is loaded.
+"""
+
+from dataclasses import dataclass, replace
+
+from lifelong.errors import LifelongError
+from lifelong.likelihoods import USUAL
+from lifelong.tables.file import ForecastFile, GroupedFile, LossFile
+from lifelong.tables.forecasts.rows import ForecastRows
+from lifelong.tables.schema import Schema
+from lifelong.tasks.limits import MAX_LOSSES, MAX_TASKS
+from lifelong.tasks.stream import LossMatrix, Recorded, Rows, Size, Stream
+
+
+@dataclass(kw_only=True)
+class Table(GroupedFile, Recorded):
+    """Rows that each belong to a task, with features and a target."""
+
+    def size(self) -> Size:
+        width = len(self.features) + 2 if self.features else 20
+        rows = 1 + self._estimated_cells() // width
+        return Size(1 + rows // 50, rows, width)
+
+    def distinct_texts(self) -> list[str]:
+        """Every text that a stream of this table can hold, whichever rows it keeps."""
+        from lifelong.tables.reading import read_sheet
+
+        assert self.text_column is not None
+        sheet = read_sheet(self, [self.text_column])
+        return sorted(set(sheet.distinct(sheet.find(self.text_column, "text_column"))[1]))
+
+    def load(self, seed: int) -> Stream:
+        from lifelong.features.sheets import fit_encoder
+        from lifelong.tables.grouped.rows import read_grouped
+        from lifelong.tables.reading import read_sheet
+
+        table = read_grouped(self, read_sheet(self, [self.task_column, self.target]))
+        if (count := len(table.task_names)) > MAX_TASKS:
+            raise LifelongError(f"{self.path} has {count:,} tasks; the limit is {MAX_TASKS:,}.")
+        encoder = fit_encoder(table.sheet, table.features, fill=self.bad_rows == "fill")
+        rows = Rows(
+            encoder.transform(table.features),
+            table.targets,
+            table.task_of_row,
+            names=table.task_names,
+            feature_names=encoder.feature_names,
+            likelihood=self.likelihood or USUAL[bool(table.classes)],
+            notes=table.sheet.notes,
+            times=table.times,
+            texts=table.texts or (),
+            text_of_row=table.text_of_row,
+            exposure=table.exposure,
+            row_in_table=table.sheet.cells.index.to_numpy(),
+            agent_of_task=table.agent_of_task,
+            agent_names=table.agent_names or (),
+        )
+        return replace(
+            self._stream(rows, seed),
+            schema=Schema(**table.names, classes=table.classes, encoder=encoder.to_json()),
+            incomplete=any(encoding.flagged for encoding in encoder.encodings),
+            feature_columns=encoder.feature_columns,
+            coded=encoder.coded,
+            keep_wild_targets=self.keep_wild_targets,
+        )
+
+
+@dataclass(kw_only=True)
+class LossTable(LossFile):
+    """A header of names, then one row of losses per task."""
+
+    def size(self) -> int:
+        return self._estimated_cells()
+
+    def load(self, seed: int) -> LossMatrix:
+        from lifelong.tables.losses import read_losses
+
+        matrix = LossMatrix(*read_losses(self))
+        if matrix.losses.size > MAX_LOSSES:
+            raise LifelongError(f"{self.path} has more than the limit of {MAX_LOSSES:,} losses.")
+        return matrix
+
+
+@dataclass(kw_only=True)
+class ForecastTable(ForecastFile):
+    """A column of observations and a column of forecasts for each expert."""
+
+    def size(self) -> int:
+        return self._estimated_cells()
+
+    def load(self) -> ForecastRows:
+        from lifelong.tables.forecasts.reading import read_forecasts
+
+        rows = read_forecasts(self)
+        if rows.forecasts.size > MAX_LOSSES:
+            raise LifelongError(f"{self.path} has more than the limit of {MAX_LOSSES:,} forecasts.")
+        return rows

@@ -1,0 +1,1 @@
+"""Combining a table of forecasts: its schedule, the algorithms' kernels, intervals and scores."""

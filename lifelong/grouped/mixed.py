@@ -1,0 +1,285 @@
+"""A linear mixed model in which the coefficients vary by task."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lifelong.arrays import Bools, Floats
+from lifelong.errors import LifelongError, listed
+from lifelong.gaussian import reml
+from lifelong.gaussian.blocks import Batch, in_batches, shortened, split_rows
+from lifelong.gaussian.expansions import EXPANSIONS, MOST_VARIANCE, AtMode, Quadrature
+from lifelong.gaussian.laplace import LEAST_CURVATURE
+from lifelong.gaussian.posterior import error_factors, flat
+from lifelong.gaussian.units import Units
+from lifelong.gaussian.variances import NOISE_PSEUDO_ROWS
+from lifelong.grouped.threads import one_numpy_thread
+from lifelong.likelihoods import LIKELIHOODS
+from lifelong.parameters import ParameterError, Positive
+from lifelong.transfer.base import NEW, TaskOfRows, TransferMethod
+from lifelong.transfer.cost import Cost, StudySize
+from lifelong.transfer.inputs import rows_by_task
+from lifelong.transfer.saving import Arrays
+
+TYPICAL_STEPS = 40
+UNSETTLED = (
+    "The mixed model had not settled when it reached its limit of steps, so its estimates are "
+    "rough. Name fewer slopes under `varying`, or set a larger `tolerance`."
+)
+
+
+@dataclass(frozen=True)
+class _Fit:
+    units: Units
+    estimates: reml.Estimates  # in standardised units
+    curvatures: list[Floats] | None = None  # of each task's rows, if not those of the loss itself
+
+    @cached_property
+    def coefficients(self) -> Floats:
+        return self.units.coefficients(self.estimates.weights)
+
+    def covariance(self, standardised: Floats) -> Floats:
+        return self.units.basis @ standardised @ self.units.basis.T
+
+
+@dataclass(eq=False, kw_only=True)
+class Mixed(TransferMethod):
+    """theta_t ~ N(mean, S), and y follows the likelihood at x.theta_t, by marginal likelihood.
+
+    It standardises for itself, and has nothing to tune. `varying` has the features whose slopes
+    differ between tasks, by their `feature_names`, a frame's columns, or their positions from 0.
+    `shrinkage` steadies S and the mean slopes when tasks are few. Without it, and with
+    `shared_noise` for one noise variance, this is the classical model of lme4 and statsmodels.
+    Once solved, a regression keeps of a task only its Gram matrix's root.
+
+    >>> week, shops = np.tile(np.arange(10), 2), np.repeat(["a", "b"], 10)
+    >>> model = Mixed().fit(week[:, None], 2 * week + 10 * (shops == "b"), shops)
+    >>> model.predict([[10], [10], [10]], ["a", "b", "new"], allow_new=True).round(1)
+    array([20., 30., 25.])
+    """
+
+    label = "Mixed model"
+    description = "Gives each task its own linear model, drawn toward the average of all tasks."
+    style = 10
+    offline = True
+    takes_more_rows = True
+    likelihoods = tuple(LIKELIHOODS)
+
+    shrinkage: bool = True
+    shared_noise: bool = False
+    tolerance: Positive = 1e-3
+    varying: Sequence[str | int] | None = None
+    approximation: Literal["laplace", "variational", "pql"] | None = None
+    feature_names: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.varying, str):
+            raise ParameterError("varying", f"must be a list, such as [{self.varying!r}]")
+        if self.approximation not in (None, *EXPANSIONS):
+            problem = f"must be one of {listed(EXPANSIONS)}, found {self.approximation!r}"
+            raise ParameterError("approximation", problem)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__({"approximation": "pql"} | state)  # version 1.1 had no other
+
+    @classmethod
+    def cost(cls, size: StudySize, parameters: Mapping[str, Any]) -> Cost:
+        width = size.features + 1
+        step = 2e-5 * size.tasks + 1e-9 * width * (size.rows * (width + 20) + 10 * width**2)
+        return super().cost(size, parameters).plus(TYPICAL_STEPS * step, 20 * width**2)
+
+    def population_coefficients(self) -> Floats:
+        fit = self._fitted()
+        return fit.units.coefficients(fit.estimates.mean)
+
+    def population_covariance(self) -> Floats:
+        """Of the errors in `population_coefficients`. Its diagonal's roots are standard errors."""
+        return self._fitted().covariance(self._fitted().estimates.mean_covariance)
+
+    def between_task_covariance(self) -> Floats:
+        """S: how the tasks' true coefficients vary about the population's."""
+        return self._fitted().covariance(self._fitted().estimates.between)
+
+    def coefficient_covariance(self, task: Hashable) -> Floats:
+        """Of the errors in a task's `coefficients`, with the population's uncertainty included."""
+        place, fit = self._place(task), self._fitted()
+        left, right = self._error_factors(np.eye(len(fit.estimates.mean)), place)
+        return fit.covariance(left @ right.T)
+
+    def noise_deviation(self, task: Hashable) -> float:
+        """The standard deviation of a task's targets about its true linear model."""
+        self._need_noise("noise_deviation")
+        place, fit = self._place(task), self._fitted()
+        return float(np.sqrt(fit.estimates.noise[place]) * fit.units.scale[-1])
+
+    def predictive_deviation(
+        self, X: ArrayLike, task: TaskOfRows, *, allow_new: bool = False
+    ) -> Floats:
+        """The standard deviation of each row's target about its prediction, noise included."""
+        self._need_noise("predictive_deviation")
+        x = self._design(X)
+        places = self._places_of_rows(*self._labels_of_rows(task, len(x), allow_new))
+        fit = self._fitted()
+        noise = fit.estimates.noise
+        if not self.shared_noise:  # an estimated variance gives Student's t, which is wider
+            noise = noise / (1 - 2 / (fit.estimates.freedom + NOISE_PSEUDO_ROWS))
+        # The mean variance would be ruled by a few noisy tasks, so deviations are averaged.
+        variances = np.where(places == NEW, np.sqrt(noise).mean() ** 2, noise[places])
+        for place, rows in rows_by_task(places).items():
+            variances[rows] += self._error_variances(x[rows], place)
+        return np.sqrt(variances) * fit.units.scale[-1]
+
+    def _start(self) -> None:
+        self._varying_columns()  # refuses a misspelt name before any work is done
+        self._blocks: list[Floats] = []  # the features, the target, and for counts the offset
+        self._counts: list[int] = []
+        self._fit: _Fit | None = None
+
+    def _varying_columns(self) -> Bools:
+        first, names = int(self.fit_intercept), list(self.feature_names) or self._columns or []
+        vary = (np.arange(self._width) < first) | (self.varying is None)
+        positions = range(self._width - first)
+        for feature in () if self.varying is None else self.varying:
+            chosen = [place for place, name in enumerate(names) if name == str(feature)]
+            if not chosen and (self.feature_names or feature not in positions):
+                known = listed(dict.fromkeys(names)) or f"numbered 0 to {len(positions) - 1}"
+                raise ParameterError("varying", f"has {feature!r}, and the features are {known}")
+            vary[first:][chosen or int(feature)] = True
+        return vary
+
+    def _learn(self, agent: int, x: Floats, y: Floats, offset: Floats | float = 0.0) -> None:
+        self._blocks.append(np.empty((0, self._width + 1 + self.family.takes_exposure)))
+        self._counts.append(0)
+        self._learn_more(len(self._blocks) - 1, x, y, offset)
+
+    def _learn_more(self, place: int, x: Floats, y: Floats, offset: Floats | float = 0.0) -> None:
+        columns = [x, y, np.zeros_like(y) + offset] if self.family.takes_exposure else [x, y]
+        self._blocks[place] = np.concatenate([self._blocks[place], np.column_stack(columns)])
+        self._counts[place] += len(y)
+        self.numbers_sent_ += self._cost_of_centralising(x)
+        self._fit = None
+
+    def _fitted(self) -> _Fit:
+        self._check_fitted()
+        if self._fit is None:
+            with one_numpy_thread():
+                self._fit = self._solve()
+        return self._fit
+
+    def _solve(self) -> _Fit:
+        if self.family.has_noise:
+            self._blocks = [shortened(block) for block in self._blocks]
+        units, level = self._units()
+        vary = self._varying_columns()[units.kept]
+        kind, expansions = self._expansion(vary), []
+        for raw in in_batches(self._blocks):
+            rows, offset = np.dsplit(raw.blocks, [self._width + 1])
+            blocks = units.block(flat(rows)).reshape(*raw.y.shape, -1)
+            batch = Batch.of(raw.places, blocks, raw.is_row)
+            expansions.append(kind(batch, offset.sum(axis=-1) + level, self.family))
+        problem = reml.Problem(
+            expansions,
+            np.array(self._counts),
+            is_slope=np.arange(len(vary)) >= self.fit_intercept,
+            vary=vary,
+            shrinkage=self.shrinkage,
+            shared_noise=self.shared_noise,
+        )
+        units = replace(units, centre=np.append(units.centre[:-1], units.centre[-1] + level))
+        fit = _Fit(units, *problem.solve(self.tolerance))
+        self.notes_ = [] if problem.has_settled else [UNSETTLED]
+        return fit
+
+    def _units(self) -> tuple[Units, float]:
+        """Counts cannot be centred, so the log of their overall rate is taken out as an offset."""
+        rows, offset = np.hsplit(np.concatenate(self._blocks), [self._width + 1])
+        units = Units.of(rows, sum(self._counts), self.fit_intercept, self.family.has_noise)
+        if not units.kept.any():
+            raise LifelongError("There is nothing to fit: no intercept, and every feature is zero")
+        if not (self.family.takes_exposure and self.fit_intercept):
+            return units, 0.0
+        return units, np.log((rows[:, -1].sum() + 0.5) / np.exp(offset).sum())
+
+    def _expansion(self, vary: Bools) -> type[AtMode]:
+        if self.family.has_noise:
+            return AtMode
+        if self.approximation or not self.shrinkage:
+            return EXPANSIONS[self.approximation or "laplace"]
+        if self.family.has_classes and self.fit_intercept and vary.sum() == 1:
+            return Quadrature
+        return EXPANSIONS["variational"]
+
+    def _coefficients(self, place: int) -> Floats:
+        return self._fitted().coefficients[place]
+
+    def _values(self, x: Floats, task: Hashable) -> Floats:
+        place, fit, family = self._places.get(task, NEW), self._fitted(), self.family
+        weights = self.population_coefficients() if place == NEW else self._coefficients(place)
+        if family.scales_target:
+            return np.vecdot(x, weights)
+        if family.has_classes:
+            return family.averaged(np.vecdot(x, weights), self._error_variances(x, place))
+        # Under a logarithm, doubt about slopes raises the mean without limit far from the data. So
+        # that about the mean slopes is left out, and a new task has only that about its intercept.
+        unit, rows = fit.units.scale[-1] ** 2, x
+        if place == NEW and self.fit_intercept:
+            rows = np.append(1, fit.units.centre[1:-1])[None]
+        variances = np.minimum(unit * self._error_variances(rows, place, False), MOST_VARIANCE)
+        if family.has_noise:
+            noise = fit.estimates.noise
+            variances += unit * (np.sqrt(noise).mean() ** 2 if place == NEW else noise[place])
+        return family.averaged(np.vecdot(x, weights), variances)
+
+    def _error_variances(self, x: Floats, place: int, of_mean_too: bool = True) -> Floats:
+        standardised = self._fitted().units.design(x)
+        return np.vecdot(*self._error_factors(standardised, place, of_mean_too))
+
+    def _error_factors(
+        self, standardised: Floats, place: int, of_mean_too: bool = True
+    ) -> tuple[Floats, Floats]:
+        fit = self._fitted()
+        rows = self._blocks[place][: 0 if place == NEW else None]
+        block, estimates = fit.units.design(rows[:, : self._width]), fit.estimates
+        with one_numpy_thread():
+            if not self.family.has_noise and place != NEW:
+                offset = rows[:, self._width + 1 :].sum(axis=1) + fit.units.centre[-1]
+                own = self.family.curvature(block @ estimates.weights[place] + offset)
+                curvatures = fit.curvatures[place] if fit.curvatures else own
+                block = shortened(block * np.sqrt(np.maximum(curvatures, LEAST_CURVATURE))[:, None])
+            of_mean = of_mean_too * estimates.mean_covariance
+            noise = estimates.noise[place]
+            return error_factors(standardised, block, noise, estimates.between, of_mean)
+
+    def _need_noise(self, name: str) -> None:
+        if not self.family.has_noise:
+            advice = " For two classes, use predict_proba." * self.family.has_classes
+            noisy = " and ".join(key for key, each in LIKELIHOODS.items() if each.has_noise)
+            raise LifelongError(f"{name} is for the likelihoods {noisy}.{advice}")
+
+    def _to_arrays(self) -> Arrays:
+        fit = self._fitted()
+        return {
+            "coefficients": fit.coefficients,
+            "blocks": np.concatenate(self._blocks),
+            "heights": np.array([len(block) for block in self._blocks]),
+            "counts": np.array(self._counts),
+            "centre": fit.units.centre,
+            "scale": fit.units.scale,
+            "kept": fit.units.kept.astype(np.int8),
+            **fit.estimates._asdict(),
+            **({"curvatures": np.concatenate(fit.curvatures)} if fit.curvatures else {}),
+        }
+
+    def _from_arrays(self, arrays: Arrays) -> None:
+        self._blocks = split_rows(arrays["blocks"], arrays["heights"])
+        self._counts = arrays["counts"].tolist()
+        units = Units(arrays["centre"], arrays["scale"], arrays["kept"].astype(bool))
+        estimates = reml.Estimates(*(arrays[name] for name in reml.Estimates._fields))
+        curvatures = arrays.get("curvatures")
+        by_task = None if curvatures is None else split_rows(curvatures, self._counts)
+        self._fit = _Fit(units, estimates, by_task)

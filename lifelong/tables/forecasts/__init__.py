@@ -1,0 +1,1 @@
+"""Tables of observations and of experts' forecasts of them."""

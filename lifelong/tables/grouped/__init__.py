@@ -1,0 +1,1 @@
+"""Tables whose rows fall into tasks, with features and a target."""
