@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import netCDF4
 import numpy as np
 import xarray as xr
+from xarray.backends import NetCDF4DataStore
 
 from lifelong import netcdf
-from lifelong.atomic import atomic
 
 
 def stack(files: Sequence[Any], names: Iterable[str], **coordinates: Sequence[Any]) -> xr.Dataset:
@@ -45,13 +44,15 @@ def write_dataset(
     path: Path, data: xr.Dataset, attributes: Mapping[str, Any], large: Iterable[Large] = ()
 ) -> None:
     """Write a gathered file, which appears under its name only when it is complete."""
-    with atomic(path) as partial:
-        data = data.assign_attrs(format_version=netcdf.FORMAT_VERSION, **attributes)
+    with netcdf.create(path, attributes) as file:
         no_fill_values = {name: {"_FillValue": None} for name in data.variables}
-        data.to_netcdf(partial, engine="netcdf4", encoding=no_fill_values)
-        with netCDF4.Dataset(partial, "a") as file:
-            file.set_fill_off()
-            for name, dimensions, files in large:
-                variable = file.createVariable(name, float, dimensions)
-                for place, source in np.ndenumerate(np.array(files, dtype=object)):
-                    variable[place] = netcdf.read(source, name)[name]
+        data.dump_to_store(NetCDF4DataStore(file), encoding=no_fill_values)
+        for name, dimensions, files in large:
+            variable = file.createVariable(name, float, dimensions)
+            for place, source in np.ndenumerate(np.array(files, dtype=object)):
+                variable[place] = netcdf.read(source, name)[name]
+
+
+def read_dataset(path: Path) -> xr.Dataset:
+    """A gathered file, as `xarray.load_dataset` gives it."""
+    return xr.load_dataset(NetCDF4DataStore(netcdf.open_file(path)))

@@ -2,7 +2,7 @@ import numpy as np
 import xarray as xr
 
 from lifelong import netcdf
-from lifelong.pipeline.gathering import Large, stack, write_dataset
+from lifelong.pipeline.gathering import Large, read_dataset, stack, write_dataset
 
 
 def test_a_large_variable_is_gathered_as_a_small_one_is(tmp_path):
@@ -18,3 +18,17 @@ def test_a_large_variable_is_gathered_as_a_small_one_is(tmp_path):
     large = Large("w", ["algorithm", "seed", "task"], files)
     write_dataset(tmp_path / "all.nc", data.drop_vars("w"), {}, [large])
     xr.testing.assert_equal(xr.load_dataset(tmp_path / "all.nc"), data)
+
+
+def test_a_folder_in_memory_holds_what_a_real_one_does_and_is_never_made(tmp_path):
+    def gathered(folder):
+        variables = {"task": ("task", ["a", "é"]), "w": ("task", [1.0, np.nan])}
+        netcdf.write(folder / "one.nc", variables, {})
+        data = stack([folder / "one.nc"], ["w"], seed=[3])
+        write_dataset(folder / "all.nc", data, {"notes": "[]", "seed": [3]})
+        return read_dataset(folder / "all.nc")
+
+    with netcdf.in_memory(tmp_path / "nowhere"):
+        held, _ = gathered(tmp_path / "nowhere"), gathered(tmp_path / "real")
+    xr.testing.assert_identical(held, xr.load_dataset(tmp_path / "real/all.nc"))
+    assert [path.name for path in tmp_path.iterdir()] == ["real"]

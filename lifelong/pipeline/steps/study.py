@@ -41,7 +41,7 @@ def run(
     listed_alone: str | None,
     reference: str | None,
     gathered: Path,
-    predictions: Path,
+    predictions: Path | None = None,
     seeds: list[int],
     provenance: Provenance,
 ) -> None:
@@ -83,7 +83,8 @@ def run(
         "same_split": int(share_one_split(alone)),
     }
     write_dataset(gathered, study, attributes)
-    write_csv(predictions, _predictions_table(study))
+    if predictions:
+        write_csv(predictions, _predictions_table(study))
 
 
 def share_one_split(runs: list[Path]) -> bool:

@@ -1,9 +1,8 @@
 """Draw or read one seed's tasks."""
 
 from pathlib import Path
-from tempfile import TemporaryFile
 
-from lifelong.atomic import writing
+from lifelong import netcdf
 from lifelong.config.component import Component
 from lifelong.datasets.yielded import Yielded, split_options
 from lifelong.pipeline.provenance import Provenance
@@ -21,6 +20,6 @@ def run(
         return
     options, arguments = split_options(dataset.factory, dataset.arguments)
     tasks = dataset.factory(generator(seed, "stream"), **arguments)
-    with writing(output), TemporaryFile(dir=output.parent) as spool:
+    with netcdf.spool_for(output) as spool:
         stream = Yielded(**options).gather(dataset.kind, tasks, spool)
         write_tasks(output, stream, provenance.attributes(), progress)
