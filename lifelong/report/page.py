@@ -26,7 +26,10 @@ MOST_BYTES = 9_500_000
 """With a margin for the estimated sizes of long tables, the page stays under 10 MB."""
 
 MOST_SAVED_CELLS = 2000
-"""The page does not hold a larger table three more times, as files to save."""
+"""A larger table is of no use in a paper. It can be saved as CSV alone, if there is room."""
+
+BYTES_OF_SAVED_CELL = 30
+"""A number with all its digits, in base 64."""
 
 PIXELS_PER_INCH = 130
 """Figures are shown a third larger than life, so that their text is as large as a caption's."""
@@ -53,6 +56,7 @@ def render_page(
         "prose": _prose,
         "ends": long_tables.ends,
         "id": id,
+        "cells": _cells,
         "layout": _layout,
         "file_name": _file_name,
         "data_url": _data_url,
@@ -69,6 +73,7 @@ def render_page(
         chapters=chapters,
         figures=embedded,
         most_saved_cells=MOST_SAVED_CELLS,
+        large_copies=False,
         data=data_table(results, sources),
         date=date_of(results),
         table_width=table_width,
@@ -88,6 +93,10 @@ def render_page(
         page = render(folded={}, copies=False)
     if not long:
         return as_typed(page)
+    large = sum(cells for table in long if (cells := _cells(table)) > MOST_SAVED_CELLS)
+    if copies and large and len(page.encode()) + wanted + BYTES_OF_SAVED_CELL * large <= MOST_BYTES:
+        render = partial(render, large_copies=True)
+        page = render(folded={}, copies=True)
     folded = long_tables.shared_room(long, MOST_BYTES - len(page.encode()))
     return as_typed(render(folded=folded, copies=copies))
 
@@ -105,6 +114,10 @@ def _embedded(paths: Sequence[Path]) -> dict[str, Any]:
     }
 
 
+def _cells(table: Table) -> int:
+    return len(table.rows) * len(table.columns)
+
+
 def _layout(table: Table) -> str:
     """The class that tells page.css how to fit a table on a narrow screen."""
     if table.prose:
@@ -114,7 +127,9 @@ def _layout(table: Table) -> str:
 
 
 def _data_url(content: str | bytes, suffix: str = ".txt") -> str:
-    data = content.encode() if isinstance(content, str) else content
+    """Without a byte order mark, Excel would misread the accents and signs of a CSV file."""
+    encoding = "utf-8-sig" if suffix == ".csv" and not content.isascii() else "utf-8"
+    data = content.encode(encoding) if isinstance(content, str) else content
     return f"data:{mimetypes.types_map[suffix]};base64,{base64.b64encode(data).decode()}"
 
 

@@ -40,8 +40,11 @@ class Section:
     ranking: Table | None = None
     advice: list[str] = field(default_factory=list)
 
-    def remarks(self) -> dict[str, list[str]]:
-        return {heading: said for kind, heading in REMARKS.items() if (said := getattr(self, kind))}
+    def remarks(self) -> list[tuple[str, str]]:
+        """Each paragraph after its heading. Every note and every piece of advice is one."""
+        paragraphs = {kind: getattr(self, kind) for kind in REMARKS}
+        paragraphs["confidence"] = [" ".join(self.confidence)] if self.confidence else []
+        return [(REMARKS[kind], text) for kind, texts in paragraphs.items() for text in texts]
 
     def __add__(self, other: "Section") -> "Section":
         return Section(

@@ -40,7 +40,7 @@ def summary_text(chapters: list[Chapter]) -> str:
 
 def _summary(chapter: Chapter) -> str:
     section, ranking = chapter.section, chapter.section.ranking
-    remarks = [f"{kind} {' '.join(said)}" for kind, said in section.remarks().items()]
+    remarks = [f"{heading} {text}" for heading, text in section.remarks()]
     findings = ["\n  ".join(map(one_line, text.split(ITEM))) for text in section.answer]
     lines = [*findings, *map(one_line, remarks)]
     if ranking:

@@ -57,7 +57,7 @@ class Table:
 
     The cells of a `prose` table make sense without their headings, so a phone shows its rows as
     paragraphs. A long table should have names in its first column, its chief columns next, and
-    the `file` of the results folder that holds all of it.
+    the `file` of the results folder that has all its rows.
     """
 
     columns: Sequence[Column]
@@ -78,16 +78,17 @@ class Table:
         rows = [[row[k] for k in kept] for row in self.rows]
         return replace(self, columns=[self.columns[k] for k in kept], rows=rows)
 
-    def csv(self) -> str:
-        """Every digit, under the columns' keys."""
+    def csv(self, as_shown: bool = False) -> str:
+        """Every digit, under the columns' keys. `as_shown` takes the page's headings and labels."""
+        ends = ("", " (low)", " (high)") if as_shown else ("", "_low", "_high")
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(
-            for_spreadsheet(column.key + end)
+            for_spreadsheet(f"{column if as_shown else column.key}{end}")
             for column in self.columns
-            for end in (("", "_low", "_high") if column.interval else ("",))
+            for end in ends[: 3 if column.interval else 1]
         )
-        writer.writerows(self._exact(row) for row in self.rows)
+        writer.writerows(self._exact(row, as_shown) for row in self.rows)
         return text.getvalue()
 
     def markdown(self) -> str:
@@ -142,10 +143,11 @@ class Table:
         sides = ["right" if numeric else "left" for numeric in self.numeric()] if rows else None
         return tabulate(rows, head, table_format, disable_numparse=True, colalign=sides)
 
-    def _exact(self, row: Sequence[Cell]) -> Iterator[str]:
+    def _exact(self, row: Sequence[Cell], as_shown: bool) -> Iterator[str]:
         for column, cell in zip(self.columns, row, strict=True):
             cell = cell.cell if isinstance(cell, Bold) else cell
-            cell = cell.key if isinstance(cell, Named) else cell
+            if isinstance(cell, Named):
+                cell = cell.label if as_shown and isinstance(cell.key, str) else cell.key
             values: Sequence[Any] = cell if isinstance(cell, Estimate) else (cell, None, None)
             for value in values[: 3 if column.interval else 1]:
                 if isinstance(value, str):

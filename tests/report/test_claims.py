@@ -1,3 +1,4 @@
+import re
 from functools import partial
 from itertools import product
 
@@ -15,6 +16,7 @@ from lifelong.report.sections import ITEM
 from lifelong.report.sweeps.tables import verdict_table
 from lifelong.report.sweeps.values import Sweep
 from lifelong.report.tables import Table
+from tests.manual import page
 from tests.report import results
 
 NOISE = np.array([-0.01, 0, 0.01])
@@ -170,12 +172,24 @@ def test_the_verdicts_on_the_thesis_carry_their_condition(tmp_path, centred, bou
     assert bool(section.confidence) == centred
 
 
+def test_the_verdicts_that_the_manual_finds_to_depend_on_the_reading_are_named(tmp_path):
+    flipped = re.findall(r"\| ([\w ]+): (.*) \| .* \| holds \| \*\*does not", page("reproduction"))
+    named = []
+    for case in ("drop_one", "alternating"):
+        _, section = judged(
+            tmp_path, settings=results.THESIS | {"representations": [{"kind": case}]}
+        )
+        named += re.findall("The verdict that (.*?) in the", " ".join(section.confidence))
+    assert named == [statement for _, statement in flipped] != []
+
+
 def test_generated_data_judges_orders_and_says_what_it_cannot_judge(tmp_path):
     finals = {n: e + NOISE[:, None] + np.zeros(4) for n, e in {"stl": 2, "ella": 3}.items()}
     study = results.study(tmp_path, finals, settings={"dataset": {"kind": "planted"}, "agents": 6})
     section = network_section(study)
     condition, failing, unjudged = section.answer[0].split(ITEM)
     assert "not the paper's, with 6 agents" in condition
+    assert "`examples/survey.yaml` judges every one" in section.confidence[0]
     assert failing == "Does not hold: ELLA beats single-task learning."
     assert (
         unjudged.startswith("Not judged")

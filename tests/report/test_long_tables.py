@@ -10,6 +10,7 @@ from lifelong.report.outputs import Figure
 from lifelong.report.sections import Section
 from lifelong.report.tables import Column, Table
 from tests.report.browser import title_in_chromium
+from tests.report.test_page import Page
 
 
 def shops(rows, columns):
@@ -28,6 +29,11 @@ def test_every_row_and_column_of_thousands_is_in_the_page_itself():
     row = "".join(f"<td>{value:.4g}</td>" for value in table.rows[1234][1:])
     assert f"shop &lt;1234&gt;</td>{row}" in source and "leaves out" not in source
     assert source.count("shop &lt;") == 3000 + 16
+
+
+def test_a_table_of_thousands_of_rows_is_saved_whole():
+    (saved,) = Page(rendered(shops(3000, 4))).downloads().values()
+    assert saved.count(b"\n") == 3001
 
 
 @pytest.mark.parametrize(
@@ -66,3 +72,17 @@ def test_the_search_box_finds_names_whatever_their_case(tmp_path):
     document.title = [box.hidden, document.querySelector(".ends td").textContent.slice(6, -1),
       document.querySelector("output").value]"""
     assert title_in_chromium(rendered(shops(3000, 4)), probe, tmp_path) == "false,123,11 found"
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize(("typed", "name"), [("Zurich", "Zürich"), ("lodz", "Łódź")])
+def test_the_search_ignores_accents_and_heeds_a_box_that_the_browser_refilled(
+    tmp_path, typed, name
+):
+    table = shops(100, 4)
+    table.rows[50][0] = name
+    probe = f"""document.querySelector("input").value = "{typed}";
+    window.setTimeout = (later) => later();
+    dispatchEvent(new Event("pageshow"));
+    document.title = document.querySelector(".ends td").textContent"""
+    assert title_in_chromium(rendered(table), probe, tmp_path) == name

@@ -1,4 +1,5 @@
 import base64
+import csv
 import os
 from datetime import datetime
 from html.parser import HTMLParser
@@ -102,6 +103,19 @@ def test_each_figure_and_table_can_be_saved_whole(run, page):
     assert [sum(n.endswith(end) for n in saved) for end in (".csv", ".tex", ".md")] == [tables] * 3
     assert "All 70 rows" in page.text
     assert max(text.count(b"\n") for name, text in saved.items() if name.endswith(".csv")) == 71
+
+
+def test_a_saved_table_has_the_headings_and_labels_of_the_page(page):
+    (ranking,) = [text for name, text in page.downloads().items() if "task-best-first.csv" in name]
+    head, first, _ = csv.reader(ranking.decode("utf-8-sig").splitlines())
+    assert head[:4] == ["Algorithm", "Meta-regret", "Meta-regret (low)", "Meta-regret (high)"]
+    assert first[:2] == [NAME, "1.5"]
+
+
+def test_each_note_is_a_paragraph_of_its_own(tmp_path):
+    path = results.scenario(tmp_path, {"ftl": [1]}, notes='["The first.", "The second."]').path
+    source = render_page(chapters([path], [], [], {}), {}, {})
+    assert "The first.</p>" in source and "</dfn> The second.</p>" in source
 
 
 def test_the_page_says_what_made_it(page):

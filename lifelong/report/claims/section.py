@@ -10,8 +10,13 @@ from lifelong.report.tables import Cell, Column, Table
 from lifelong.report.words import capitalised
 
 CENTRED = (
-    "Centring takes each task's least loss from all its losses. The thesis does not do that, and "
-    "its claims can fail without it (`centre_losses`)."
+    "Centring takes each task's least loss from all its losses (`centre_losses`). The thesis does "
+    "not say that it does so, and `examples/literal.yaml` judges its claims on raw losses."
+)
+GENERATED = (
+    "These verdicts are on generated data, which follow the paper's model. On the paper's own "
+    "data, the computer survey, `examples/survey.yaml` judges every one of its claims, and there "
+    "not all of them hold (`docs/reproduction.md`)."
 )
 
 
@@ -27,7 +32,13 @@ def thesis_section(scenario: Result) -> Section:
     claims = thesis.thesis_claims(settings, algorithms, scenario.final("meta_regret"))
     found = _judged(thesis.PAPER, claims, f"with {thesis.condition(settings)}")
     if claims and settings.get("centre_losses", True):
-        found += Section(confidence=[CENTRED])
+        fragile = [
+            f"The verdict that {claim.statement} depends on this reading: on the thesis's settings "
+            "with raw losses, that claim does not hold."
+            for claim in claims
+            if claim.depends_on_the_reading
+        ]
+        found += Section(confidence=[CENTRED, *fragile])
     return found + _not_judged(thesis.PAPER, reasons)
 
 
@@ -35,6 +46,8 @@ def network_section(study: Result) -> Section:
     if not network.is_like_the_paper(study):
         return Section()
     found = _judged(network.PAPER, network.network_claims(study), network.condition(study))
+    if found.answer and not network.is_on_the_survey(study):
+        found += Section(confidence=[GENERATED])
     return found + _not_judged(network.PAPER, network.departures(study))
 
 
@@ -50,10 +63,10 @@ def _judged(paper: str, claims: Sequence[Claim], condition: str) -> Section:
     lines = [f"The claims of {paper}, {condition}:"]
     for verdict in (*reversed(VERDICTS), NOT_JUDGED):
         if statements := [claim.statement for claim in claims if claim.verdict == verdict]:
-            because = ", for lack of the methods or the data" * (verdict == NOT_JUDGED)
+            because = ", for lack of the methods or the data" if verdict == NOT_JUDGED else ""
             lines.append(f"{capitalised(verdict)}{because}: {'; '.join(statements)}.")
     is_open = any(claim.verdict == UNDECIDED for claim in claims)
-    advice = ["More seeds may settle the undecided claims."] * is_open
+    advice = ["More seeds may settle the undecided claims."] if is_open else []
     return Section([ITEM.join(lines)], parts=[_table(paper, claims, condition)], advice=advice)
 
 
@@ -80,7 +93,7 @@ def _table(paper: str, claims: Sequence[Claim], condition: str) -> Table:
             f"{claim.verdict}, {condition}" if claim.inequalities else claim.verdict,
             f"{claim.weakest} Room to spare: {claim.weakest.room}."
             if claim.inequalities
-            else f"It needs {claim.needs.replace('`', '')}.",
+            else f"It needs {claim.needs.replace('`', '')}. examples/survey.yaml judges it.",
         ]
         for claim in claims
     ]

@@ -23,6 +23,13 @@ CLAIMS = {
         ("ftl_dp", SIMILAR, "ewa_ll", "section 5.4"),
     ],
 }
+DEPEND_ON_THE_READING = {
+    ("drop_one", "ftl_dp", "ewa_ll"),
+    ("alternating", "ftl_dp", "ewa_ll"),
+}
+"""By their case and their two algorithms, the claims that docs/reproduction.md finds to hold with
+centred losses and to fail with raw ones."""
+
 CASES = {"drop_one": "the easy case", "alternating": "the worst case"}
 
 LIKE_THE_THESIS = {
@@ -107,6 +114,7 @@ def thesis_claims(
             f"{NAMES[subject]} {comparison} {NAMES[other]} in {CASES[case]}",
             source,
             [Inequality(measured[subject], measured[other], factor, relation)],
+            depends_on_the_reading=(case, subject, other) in DEPEND_ON_THE_READING,
         )
         for subject, (comparison, factor, relation), other, source in CLAIMS[case]
         if subject in measured and other in measured

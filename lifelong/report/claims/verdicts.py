@@ -56,12 +56,14 @@ class Claim:
     """It holds if all of its inequalities do. `source` is its place in the paper.
 
     A claim with no inequalities cannot be judged on the run, and `needs` says what is missing.
+    One that `depends_on_the_reading` has another verdict if the paper is read in another way.
     """
 
     statement: str
     source: str
     inequalities: Sequence[Inequality]
     needs: str = ""
+    depends_on_the_reading: bool = False
 
     @property
     def weakest(self) -> Inequality:
