@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from lifelong.commands.reading_flags import add_reading_flags, naming_flags, reading_settings
 from lifelong.errors import LifelongError
 from lifelong.tables.file import COMPRESSED, PARQUET, WORKBOOKS, TableFile
+from lifelong.tables.spelling import as_names
 
 if TYPE_CHECKING:
     from lifelong.model.table_model import EncodedRows, TableModel
@@ -42,7 +43,7 @@ def predict(options: argparse.Namespace) -> None:
     model, notes = load_model(options.model, options.allow)
     with naming_flags():
         file = TableFile(path=options.table, **reading_settings(options))
-        sheet = read_sheet(file, expected=[model.columns.task])
+        sheet = read_sheet(file, expected=as_names(model.columns.task))
         rows = model.encode(sheet)
     results = _results(model, rows, options.level)
     write_rows(options.to, sheet, results)

@@ -14,6 +14,7 @@ FLAG_OF_KEY = {
     "day_first": "--day-first or --no-day-first",
     "year_first": "--year-first or --no-year-first",
     "missing": "--missing",
+    "keep_leading_zeros": "--keep-leading-zeros or --no-keep-leading-zeros",
 }
 
 
@@ -37,6 +38,11 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
         action="append",
         metavar="MARK",
         help="a word or number that stands for a missing value; repeat the flag for each",
+    )
+    flags.add_argument(
+        "--keep-leading-zeros",
+        action=argparse.BooleanOptionalAction,
+        help="whether 01 and 1 are two labels, where a column has both",
     )
 
 

@@ -10,6 +10,7 @@ from lifelong.likelihoods import USUAL
 from lifelong.tables.file import ForecastFile, GroupedFile, LossFile
 from lifelong.tables.forecasts.rows import ForecastRows
 from lifelong.tables.schema import Schema
+from lifelong.tables.spelling import as_names
 from lifelong.tasks.limits import MAX_LOSSES, MAX_TASKS
 from lifelong.tasks.stream import LossMatrix, Recorded, Rows, Size, Stream
 
@@ -36,7 +37,7 @@ class Table(GroupedFile, Recorded):
         from lifelong.tables.grouped.rows import read_grouped
         from lifelong.tables.reading import read_sheet
 
-        table = read_grouped(self, read_sheet(self, [self.task_column, self.target]))
+        table = read_grouped(self, read_sheet(self, [*as_names(self.task_column), self.target]))
         if (count := len(table.task_names)) > MAX_TASKS:
             raise LifelongError(f"{self.path} has {count:,} tasks; the limit is {MAX_TASKS:,}.")
         encoder = fit_encoder(table.sheet, table.features, fill=self.bad_rows == "fill")

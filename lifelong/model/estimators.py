@@ -34,6 +34,7 @@ from lifelong.model.kinds import Allowed, read_method
 from lifelong.model.table_model import EncodedRows, TableModel
 from lifelong.parameters import ParameterError
 from lifelong.tables.sheet import Sheet
+from lifelong.tables.spelling import as_names
 from lifelong.transfer.base import TransferMethod
 
 
@@ -43,7 +44,7 @@ class _TransferEstimator(BaseEstimator):
 
     def __init__(
         self,
-        task_column: str | int,
+        task_column: str | int | Sequence[str | int],
         method: Any = "blend",
         *,
         features: Sequence[str] | None = None,
@@ -99,7 +100,7 @@ class _TransferEstimator(BaseEstimator):
         """The columns that `predict` needs."""
         columns = self._model.columns
         names = [
-            columns.task,
+            *as_names(columns.task),
             *columns.encoder.columns,
             *filter(None, [columns.text, columns.exposure]),
         ]
@@ -192,7 +193,7 @@ class TransferRegressor(RegressorMixin, _TransferEstimator):
 
     def __init__(
         self,
-        task_column: str | int,
+        task_column: str | int | Sequence[str | int],
         method: Any = "blend",
         *,
         features: Sequence[str] | None = None,

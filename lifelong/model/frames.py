@@ -56,7 +56,7 @@ def read_training_rows(
     targets: Floats,
     classes: list[Any],
     *,
-    task_column: str | int,
+    task_column: str | int | Sequence[str | int],
     features: Sequence[str] | None,
     categorical: Sequence[str],
     time_column: str | None,
@@ -70,7 +70,8 @@ def read_training_rows(
     """The columns that an estimator's arguments name, the tasks' names, and the encoded rows."""
     if bad_rows not in ("error", "fill"):
         raise ParameterError("bad_rows", f"must be 'error' or 'fill', found {bad_rows!r}")
-    task = sheet.find(str(task_column), "task_column")
+    tasks = sheet.find_all(task_column, "task_column")
+    task = tasks if len(tasks) > 1 else tasks[0]
     time = None if time_column is None else sheet.find(str(time_column), "time_column")
     text = None if text_column is None else sheet.find(str(text_column), "text_column")
     check_exposure(exposure_column, named(likelihood))
@@ -79,7 +80,7 @@ def read_training_rows(
     )
     chosen = None if features is None else _names(features)
     times = read_time(sheet, time) if time else None
-    frame = read_features(sheet, chosen, _names(categorical), [task, text, exposure], times)
+    frame = read_features(sheet, chosen, _names(categorical), [*tasks, text, exposure], times)
     if frame.columns.empty and text is None:
         problem = f"X has no feature column beside the task column {task!r}"
         raise LifelongError(" ".join([f"{problem} (n_features={len(sheet.names)}).", *sheet.notes]))

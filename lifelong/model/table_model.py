@@ -30,7 +30,7 @@ class Columns:
     classes 0 and 1, and is empty for a regression. `width` counts the columns of a training array,
     which has no names to check."""
 
-    task: str
+    task: str | list[str]
     encoder: Encoder
     classes: list[Any]
     time: str | None = None

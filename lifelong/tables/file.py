@@ -87,7 +87,7 @@ class TableFile(Spelling):
 class GroupedFile(TableFile):
     """Rows that each belong to a task, with features and a target."""
 
-    task_column: str
+    task_column: str | list[str]
     target: str
     time_column: str | None = None
     text_column: str | None = None

@@ -3,12 +3,14 @@
 import json
 from dataclasses import asdict, dataclass
 
+from lifelong.tables.spelling import joined_name
+
 
 @dataclass(frozen=True, kw_only=True)
 class Schema:
     """It travels with a table's tasks, so that reports and models can use the user's words."""
 
-    task_column: str
+    task_column: str | list[str]
     target: str
     classes: list[str]  # the labels of class 0 and class 1; empty for a regression
     time_column: str | None = None
@@ -16,6 +18,11 @@ class Schema:
     encoder: str  # the fitted `Encoder`, as JSON
     exposure_column: str | None = None
     agent_column: str | None = None
+
+    @property
+    def task_heading(self) -> str:
+        """What reports call a task."""
+        return joined_name(self.task_column)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

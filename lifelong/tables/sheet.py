@@ -1,5 +1,6 @@
 """A table's cells under their column names, before any of them is interpreted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,7 +11,7 @@ import pyarrow.compute
 from lifelong.arrays import Bools, Ints
 from lifelong.errors import LifelongError, listed
 from lifelong.tables.kinds import as_text
-from lifelong.tables.spelling import Spelling, folded
+from lifelong.tables.spelling import Spelling, as_names, folded
 
 FRAME = "The table"  # what messages call a data frame, which has no file name
 ONE_COLUMN = "Its separator must be a comma, a semicolon, a tab, a bar or spaces."
@@ -59,11 +60,19 @@ class Sheet:
         matches = [column for column in self.names if folded(column) == folded(name)]
         if name in matches or len(matches) == 1:
             return name if name in matches else matches[0]
-        hints = self.notes + [ONE_COLUMN] * (len(self.names) == 1 and bool(self.separator))
+        is_undivided = len(self.names) == 1 and self.separator
+        hints = [*self.notes, ONE_COLUMN] if is_undivided else self.notes
         raise LifelongError(
             f"{self.source}: `{key}` names {name!r}, which matches {len(matches) or 'none'} of the "
             f"columns {quoted(self.names)}. {' '.join(hints)}".strip()
         )
+
+    def find_all(self, names: str | int | Sequence[str | int], key: str) -> list[str]:
+        """As `find`, for a setting that names one column or a list of them."""
+        found = [self.find(name, key) for name in as_names(names)]
+        if not found or len(set(found)) < len(found):
+            raise LifelongError(f"{self.source}: `{key}` must name one or more columns, each once.")
+        return found
 
     def is_nested(self, column: str) -> bool:
         """Whether the column holds lists or records, as a Parquet file's can."""
@@ -118,7 +127,8 @@ class Sheet:
     def error(self, position: int | np.integer, column: str, problem: str) -> LifelongError:
         """An error about the cell at a position, counted from zero."""
         cell = self.cell(int(position), column)
-        found = repr(cell[:60]) if cell else "an empty cell" + " (NaN)" * self.typed
+        empty = "an empty cell (NaN)" if self.typed else "an empty cell"
+        found = repr(cell[:60]) if cell else empty
         row = self.cells.index[position]
         return LifelongError(f"{self.source}, row {row}, column {column!r}: {found} {problem}")
 

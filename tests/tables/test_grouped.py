@@ -1,9 +1,12 @@
 """From a table of grouped rows to tasks."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from lifelong import LifelongError
+from lifelong.tables.sheet import Sheet
+from lifelong.tables.task_labels import match_tasks
 from lifelong.tasks.file import open_tasks, write_tasks
 from tests.tables.examples import CLEAN, content, csv, load, notes, shops, table
 
@@ -149,7 +152,26 @@ def test_a_mark_is_a_label_among_labels_that_look_like_it(save, labels, is_label
 
 def test_a_task_written_with_and_without_a_point_is_one_task(save):
     path = save(shops(shop=["7", "7.0", "007", " 7 "] * 3, x=X))
-    assert content(load(path))[:2] == (["7", "007"], [9, 3])
+    assert content(load(path, keep_leading_zeros=True))[:2] == (["7", "007"], [9, 3])
+
+
+def test_a_label_that_may_have_lost_a_leading_zero_is_asked_about(save):
+    path = save(shops(shop=["1", "01", "10", "02"] * 3, x=X))
+    with pytest.raises(LifelongError, match=r"row 2.*'1' may be '01'.*`keep_leading_zeros`"):
+        load(path)
+    assert content(load(path, keep_leading_zeros=False))[:2] == (["01", "10", "02"], [6, 3, 3])
+
+
+def test_several_columns_can_name_a_task_together(save):
+    columns = {"shop": ["a / b", "a"] * 6, "item": ["007", "b / 007", "007", "007"] * 3}
+    stream = load(save(shops(**columns, x=X)), task_column=["Shop", "item"])
+    assert content(stream)[:2] == (["a // b / 007", "a / b // 007", "a / 007"], [6, 3, 3])
+    assert (stream.feature_names, stream.schema.task_heading) == (["x"], "shop / item")
+    new = Sheet.of(pd.DataFrame({"item": [7, 7, 8], "shop": ["a", "a / b", "a"]}))
+    places, names = match_tasks(new, ["shop", "item"], stream.names)
+    assert (list(places), names[3:]) == ([2, 0, 3], ["a / 8"])
+    with pytest.raises(LifelongError, match="row 3, column 'item'"):
+        load(save(shops(item=["p", "", "q"] * 4, x=X)), task_column=["shop", "item"])
 
 
 def test_many_labels_are_one_coded_feature_if_they_recur(save):

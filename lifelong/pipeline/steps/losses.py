@@ -71,7 +71,7 @@ def run(
     notes = [*stream.notes, *_unused_columns(stream, families)]
     notes += [f"{m}: {note}" for m, path in vectors.items() for note in netcdf.read_notes(path)]
     schema = stream.schema
-    columns = {"task_column": schema.task_column, "target": schema.target} if schema else {}
+    columns = {"task_column": schema.task_heading, "target": schema.target} if schema else {}
     netcdf.write(output, variables, provenance.attributes(notes) | columns)
 
 

@@ -59,7 +59,7 @@ def run(
         "same_split": int(same_split),
     }
     if schema := stream.schema:
-        attributes |= {"task_column": schema.task_column, "target": schema.target}
+        attributes |= {"task_column": schema.task_heading, "target": schema.target}
         attributes |= {"positive_class": schema.classes[1]} if schema.classes else {}
         attributes |= {"exposure_column": schema.exposure_column} if schema.exposure_column else {}
     netcdf.write(output, variables, provenance.attributes(notes + outcome.notes) | attributes)

@@ -12,7 +12,7 @@ import pandas as pd
 from lifelong.arrays import Ints
 from lifelong.tables.cells.missing import missing_among_labels
 from lifelong.tables.kinds import labels_of
-from lifelong.tables.sheet import Sheet, quoted
+from lifelong.tables.sheet import Sheet, quoted, rewritten
 from lifelong.tables.spelling import folded, unguarded
 
 NUMBER = re.compile(r"[-+]?\d{1,30}([.,]\d{1,30})?(e[-+]\d{1,2})?")
@@ -56,10 +56,35 @@ def read_labels(
     return sheet.column(name, pd.Categorical.from_codes(places[codes], labels))
 
 
+def with_zeros_settled(sheet: Sheet, column: pd.Series) -> pd.Series:
+    """A spreadsheet turns the code 01 into 1, so only the user knows whether both are one label."""
+    keep = sheet.given.keep_leading_zeros
+    labels = pd.Series(column.cat.categories, dtype=str)
+    if keep or (keep is None and sheet.typed) or not labels.str.fullmatch(r"0\d+").any():
+        return column
+    bare = rewritten(labels, r"^0+(\d+?)(\.0)?$|^(\d+)\.0$", r"\1\3")
+    longest = labels.iloc[np.argsort(-labels.str.len().to_numpy(), kind="stable")]
+    padded = longest.groupby(bare).transform("first").sort_index()
+    if not (lost := np.flatnonzero(padded != labels)).size:
+        return column
+    if keep is None:
+        raise sheet.error(
+            np.argmax(column.cat.codes == lost[0]),
+            column.name,
+            f"may be {padded[lost[0]]!r}, which the column has too, with a leading zero lost. Set "
+            "`keep_leading_zeros` to false if they are the same, or to true if they differ.",
+        )
+    codes, merged = pd.factorize(padded)
+    return sheet.column(
+        column.name, pd.Categorical.from_codes(np.append(codes, -1)[column.cat.codes], merged)
+    )
+
+
 def read_categories(sheet: Sheet, name: str) -> pd.Series:
     """A column that the user says holds labels, so that no word is taken for a missing mark."""
     spellings = sheet.distinct(name)[1]
-    return read_labels(sheet, name, spellings.isin(["", *(sheet.given.missing or [])]))
+    column = read_labels(sheet, name, spellings.isin(["", *(sheet.given.missing or [])]))
+    return with_zeros_settled(sheet, column)
 
 
 def read_known_labels(sheet: Sheet, name: str, known: Sequence[str]) -> pd.Series:

@@ -1,6 +1,8 @@
 """A table of grouped rows, read as a typed frame of features and the columns of other roles."""
 
 from dataclasses import dataclass
+from itertools import chain
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +18,13 @@ from lifelong.tables.grouped.feature_columns import read_features, what_is_wrong
 from lifelong.tables.grouped.target import check_exposure_values, encode_target, read_target_column
 from lifelong.tables.kinds import kind_of, labels_of
 from lifelong.tables.sheet import Sheet, quoted
-from lifelong.tables.task_labels import note_lookalikes, read_task_column, subtotal_rows
+from lifelong.tables.spelling import as_names
+from lifelong.tables.task_labels import (
+    joined_labels,
+    note_lookalikes,
+    read_task_column,
+    subtotal_rows,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,7 +32,7 @@ class GroupedRows:
     """The rows that are kept, in the file's order. Their raw cells and the notes are in `sheet`."""
 
     sheet: Sheet
-    names: dict[str, str]  # of the column that has each role, as the header spells it
+    names: dict[str, Any]  # of the column that has each role, as the header spells it
     features: pd.DataFrame
     targets: Floats
     classes: list[str]
@@ -42,7 +50,10 @@ def read_grouped(file: GroupedFile, sheet: Sheet) -> GroupedRows:
     """Read the `sheet` of a file with that file's settings."""
     names = _find_roles(file, sheet)
     roles, features, times = _read_columns(file, sheet, names)
-    if not (kept := _kept_rows(file, sheet, roles, features)).all():
+    parts = [read_task_column(sheet, name) for name in as_names(names["task_column"])]
+    kept = _kept_rows(file, sheet, parts, roles, features)
+    roles["task_column"] = joined_labels(parts)
+    if not kept.all():
         sheet, features = sheet.rows(kept), features[kept]
         roles = {role: column[kept] for role, column in roles.items()}
     task_of_row, task_names = labels_of(roles["task_column"])
@@ -73,9 +84,11 @@ def read_grouped(file: GroupedFile, sheet: Sheet) -> GroupedRows:
     )
 
 
-def _find_roles(file: GroupedFile, sheet: Sheet) -> dict[str, str]:
-    names = {role: sheet.find(name, role) for role in ROLES if (name := getattr(file, role))}
-    named = [*names.values(), *(sheet.find(name, "features") for name in file.features or [])]
+def _find_roles(file: GroupedFile, sheet: Sheet) -> dict[str, Any]:
+    given = {role: getattr(file, role) for role in ROLES}
+    found = {role: sheet.find_all(name, role) for role, name in given.items() if name is not None}
+    names = {role: each if len(each) > 1 else each[0] for role, each in found.items()}
+    named = [*chain(*found.values()), *(sheet.find(n, "features") for n in file.features or [])]
     if named.count(time := names.get("time_column", "")) > list(names.values()).count(time):
         named.remove(time)  # it may be listed as a feature too
     if repeated := [name for name in dict.fromkeys(named) if named.count(name) > 1]:
@@ -89,19 +102,16 @@ def _find_roles(file: GroupedFile, sheet: Sheet) -> dict[str, str]:
 
 
 def _read_columns(
-    file: GroupedFile, sheet: Sheet, names: dict[str, str]
+    file: GroupedFile, sheet: Sheet, names: dict[str, Any]
 ) -> tuple[dict[str, pd.Series], pd.DataFrame, Floats | None]:
     """The column of each role, the features, and the order of the rows in time."""
     time = read_time(sheet, names["time_column"]) if file.time_column else None
-    taken = [name for role, name in names.items() if role != "time_column"]
+    taken = [name for role in names if role != "time_column" for name in as_names(names[role])]
     features = read_features(sheet, file.features, file.categorical, taken, time)
     if features.columns.empty and not file.text_column:
         raise LifelongError(" ".join([f"{sheet.source} has no feature column.", *sheet.notes]))
     is_categorical = names["target"] in [sheet.find(n, "categorical") for n in file.categorical]
-    roles = {
-        "task_column": read_task_column(sheet, names["task_column"]),
-        "target": read_target_column(sheet, names["target"], is_categorical),
-    }
+    roles = {"target": read_target_column(sheet, names["target"], is_categorical)}
     if time:
         roles["time_column"] = time.column
         sheet.notes.append(f"Each task's rows are in the order of {time.column.name!r}.")
@@ -117,14 +127,17 @@ def _read_columns(
 
 
 def _kept_rows(
-    file: GroupedFile, sheet: Sheet, roles: dict[str, pd.Series], features: pd.DataFrame
+    file: GroupedFile,
+    sheet: Sheet,
+    parts: list[pd.Series],
+    roles: dict[str, pd.Series],
+    features: pd.DataFrame,
 ) -> Bools:
     """All rows but subtotals and, where `bad_rows` allows it, those that lack a value."""
-    tasks = roles["task_column"]
-    is_data = ~subtotal_rows(sheet, tasks)
+    is_data = ~np.any([subtotal_rows(sheet, part) for part in parts], axis=0)
     if not is_data.all():
         sheet.notes.append(f"Left out subtotals: row {sheet.row_numbers(~is_data)}.")
-    needed = {column.name: column for column in roles.values()}
+    needed = {column.name: column for column in [*parts, *roles.values()]}
     if file.bad_rows != "fill":
         needed |= {name: column for name, column in features.items() if name not in needed}
     gaps = {name: rows for name, c in needed.items() if (rows := pd.isna(c.array) & is_data).any()}
@@ -136,7 +149,8 @@ def _kept_rows(
     counts = ", ".join(f"{name!r} ({rows.sum():,})" for name, rows in gaps.items())
     if file.bad_rows == "error" or not kept.any():
         column = next(needed[name] for name, rows in gaps.items() if rows[bad.argmax()])
-        is_feature = all(column is not c for role, c in roles.items() if role != "text_column")
+        is_feature = all(column is not c for c in [*parts, *roles.values()])
+        is_feature |= column is roles.get("text_column")
         problem = f"{what_is_wrong(column)}. {bad.sum():,} row(s) have such a cell, in {counts}."
         remedy = _remedy(column, is_feature, some_remain=bool(kept.any()))
         raise sheet.error(bad.argmax(), column.name, f"{problem} {remedy}")
@@ -144,6 +158,7 @@ def _kept_rows(
         f"Dropped {bad.sum():,} of {is_data.sum():,} rows with a missing or unreadable cell, in "
         f"{counts}: row {sheet.row_numbers(bad)}."
     )
+    tasks = joined_labels(parts)
     if lost := set(labels_of(tasks[is_data])[1]) - set(labels_of(tasks[kept])[1]):
         sheet.notes.append(f"No row is left of the task(s) {quoted(sorted(lost))}.")
     return kept
