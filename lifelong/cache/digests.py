@@ -9,17 +9,15 @@ HASH_LENGTH = 12
 
 
 def digest(value: Any) -> str:
-    """A hash of JSON values that ignores the order of keys and the difference of 1.0 from 1.
+    """A hash of JSON values that ignores the order of keys.
 
-    >>> digest({"a": 1, "b": [2.0]}) == digest({"b": [2], "a": 1.0})
+    1 and 1.0 differ, as they do for scikit-learn's `max_features`. A parameter that is declared a
+    float has become one by now.
+
+    >>> digest({"a": 1, "b": 2}) == digest({"b": 2, "a": 1}) != digest({"a": 1.0, "b": 2})
     True
     """
-    plain = json.loads(json.dumps(value), parse_float=_number)
-    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:HASH_LENGTH]
-
-
-def _number(text: str) -> float:
-    return int(value) if (value := float(text)).is_integer() else value
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:HASH_LENGTH]
 
 
 def file_digest(path: str | Path) -> str:

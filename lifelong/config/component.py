@@ -36,8 +36,8 @@ class Component:
     def is_built_in(self) -> bool:
         return self.folder is None
 
-    @property
-    def module(self) -> ModuleType:
+    def load(self) -> ModuleType:
+        """Import the module that holds the class or function."""
         return _load(self.source, self.folder)[0]
 
     @property
@@ -47,7 +47,7 @@ class Component:
 
     @property
     def factory(self) -> Any:
-        return getattr(self.module, self.attribute)
+        return getattr(self.load(), self.attribute)
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -63,8 +63,11 @@ def or_empty(path: str) -> Path:
 def _load(source: str, folder: str | None) -> tuple[ModuleType, list[Path]]:
     if folder is None:
         return importlib.import_module(source), []
+    from lifelong.seeding import seeded_globals  # A worker limits NumPy's threads before this.
+
     before = set(sys.modules)
-    module = import_plug_in(source, folder)
+    with seeded_globals(0, "import"):  # A module may draw numbers as it is imported.
+        module = import_plug_in(source, folder)
     files = [
         getattr(sys.modules[name], "__dict__", {}).get("__file__")
         for name in sys.modules.keys() - before

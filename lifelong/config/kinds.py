@@ -194,11 +194,16 @@ def configurable(factory: Any, role: Role) -> list[inspect.Parameter]:
 def _defaults(factory: Any, role: Role) -> dict[str, Any]:
     """Plain defaults, to put on record. A tunable parameter that is left out has none."""
     return {
-        p.name: p.default
+        p.name: _as_declared(p.default, _hints(factory).get(p.name))
         for p in configurable(factory, role)
         if p.name not in getattr(factory, "grid", {})
         and (isinstance(p.default, int | str | None) or _is_finite(p.default))
     }
+
+
+def _as_declared(default: Any, hint: Any) -> Any:
+    """The default of `step: float = 1` is 1.0, as it is when a config spells it out."""
+    return float(default) if type(default) is int and hint in (float, float | None) else default
 
 
 def _is_finite(value: Any) -> bool:
@@ -214,11 +219,16 @@ class _Open(_Closed):
 
 
 @cache
-def _schema(factory: Any, role: Role) -> type[Section]:
+def _hints(factory: Any) -> dict[str, Any]:
     try:
-        hints = get_type_hints(factory.__init__ if inspect.isclass(factory) else factory)
+        return get_type_hints(factory.__init__ if inspect.isclass(factory) else factory)
     except NameError:  # an annotation that is imported for type checkers only
-        hints = {}
+        return {}
+
+
+@cache
+def _schema(factory: Any, role: Role) -> type[Section]:
+    hints = _hints(factory)
     fields: dict[str, Any] = {
         # Aliases let a parameter have any name, even one that pydantic itself uses.
         f"parameter_{position}": (

@@ -3,7 +3,6 @@
 The job is described in `logs/NAME.json`, so a worker reads no config.
 """
 
-import importlib
 import json
 import os
 import platform
@@ -23,11 +22,10 @@ from lifelong.cache.digests import Snapshot
 from lifelong.cache.seals import read_seal, seal
 from lifelong.cache.stamps import write_stamp
 from lifelong.errors import LifelongError
-from lifelong.parameters import build
 from lifelong.pipeline.causes import explained, place_in_plug_in
-from lifelong.pipeline.job import Job, from_json, map_leaves
+from lifelong.pipeline.job import Job, from_json
 from lifelong.pipeline.logs import FAILED, FINISHED, STARTED, description_of
-from lifelong.pipeline.provenance import Provenance, merged_versions
+from lifelong.pipeline.provenance import merged_versions
 
 THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
 RECORDED_LIBRARIES = (
@@ -89,10 +87,12 @@ def installed_versions(*other_libraries: str) -> dict[str, str]:
 
 
 def _execute(job: Job, threads: int, report: Report) -> None:
+    from lifelong.pipeline.calling import call_step  # NumPy must wait for `set_environment`.
+
     _check_sources(job)
     earlier = (_versions_in(Path(path)) for path in job.input_files)
     versions = merged_versions([installed_versions(*job.libraries), *earlier])
-    _call_step(job, Provenance(job.settings, job.seeds, versions, job.labels), threads, report)
+    call_step(job, versions, threads, partial(_with_progress, report))
     try:
         _check_sources(job)
     except LifelongError:
@@ -103,27 +103,6 @@ def _execute(job: Job, threads: int, report: Report) -> None:
         write_stamp(Path(job.stamp), job.output_files)
     else:
         seal(job.output, job.hash, versions)
-
-
-def _call_step(job: Job, provenance: Provenance, threads: int, report: Report) -> None:
-    from numpy.linalg import LinAlgError  # NumPy must not be imported before `set_environment`.
-
-    step = importlib.import_module(f"lifelong.pipeline.steps.{job.step}")
-    available = {
-        "seed": job.seeds[0] if job.seeds else None,
-        "seeds": job.seeds,
-        "threads": threads,
-        "provenance": provenance,
-        "progress": partial(_with_progress, report),
-    }
-    files = map_leaves(Path, job.inputs | job.outputs)
-    try:
-        build(step.run, if_declared=available, **files, **job.arguments)
-    except LinAlgError as error:
-        raise LifelongError(
-            f"A linear system has no usable solution ({error}). Features of very different sizes "
-            "cause this: set `standardize: true`, or raise the penalties."
-        ) from None
 
 
 def _check_sources(job: Job) -> None:

@@ -1,5 +1,6 @@
 """The graph of jobs that a config needs, and how each job gets its hash."""
 
+import json
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -165,7 +166,7 @@ class Plan:
 
     def _code(self, component: Component) -> Code:
         loaded = [path for path in component.loaded_files if _is_the_users(path)]
-        code = code_of(Path(component.module.__file__ or ""), *loaded)
+        code = code_of(Path(component.load().__file__ or ""), *loaded)
         if not component.is_built_in:
             self.plug_in_files.update(filter(_is_the_users, (Path(f.path) for f in code.files)))
         return code
@@ -179,6 +180,8 @@ class Plan:
             for key, path in value.files.items()
         }
         parameters = value.parameters if value.identity is None else value.identity
+        if not value.is_built_in:  # A user's code may go through a map in the order of its keys.
+            parameters = {name: json.dumps(given) for name, given in parameters.items()}
         others = [self.snapshot(path).sha256 for path in value.depends_on]
         return [value.attribute, parameters, files, others]
 

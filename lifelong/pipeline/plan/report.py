@@ -39,7 +39,7 @@ def _sources(experiment: Experiment) -> list[list[str]]:
     for data in (entry.data.component for entry in entries):
         if data.is_built_in and not data.files:
             about = " ".join((data.factory.__doc__ or "").split("\n\n")[0].replace("`", "").split())
-            address = getattr(data.factory, "address", getattr(data.module, "FOLDER", None))
+            address = getattr(data.factory, "address", getattr(data.load(), "FOLDER", None))
             origin = f"Fetched from {address}" if address else "Generated from each seed."
             sources[data.kind] = [data.kind, f"{about} {origin}"]
     return list(sources.values())
