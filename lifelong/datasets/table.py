@@ -4,15 +4,19 @@ The modules that read them bring in pandas, so they are imported only when a fil
 """
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from lifelong.errors import LifelongError
 from lifelong.likelihoods import USUAL
-from lifelong.tables.file import ForecastFile, GroupedFile, LossFile
+from lifelong.tables.file import ForecastFile, GroupedFile, Grouping, LossFile
 from lifelong.tables.forecasts.rows import ForecastRows
 from lifelong.tables.schema import Schema
 from lifelong.tables.spelling import as_names
 from lifelong.tasks.limits import MAX_LOSSES, MAX_TASKS
 from lifelong.tasks.stream import LossMatrix, Recorded, Rows, Size, Stream
+
+if TYPE_CHECKING:
+    from lifelong.tables.grouped.rows import GroupedRows
 
 
 @dataclass(kw_only=True)
@@ -33,38 +37,50 @@ class Table(GroupedFile, Recorded):
         return sorted(set(sheet.distinct(sheet.find(self.text_column, "text_column"))[1]))
 
     def load(self, seed: int) -> Stream:
-        from lifelong.features.sheets import fit_encoder
         from lifelong.tables.grouped.rows import read_grouped
         from lifelong.tables.reading import read_sheet
 
-        table = read_grouped(self, read_sheet(self, [*as_names(self.task_column), self.target]))
-        if (count := len(table.task_names)) > MAX_TASKS:
-            raise LifelongError(f"{self.path} has {count:,} tasks; the limit is {MAX_TASKS:,}.")
-        encoder = fit_encoder(table.sheet, table.features, fill=self.bad_rows == "fill")
-        rows = Rows(
-            encoder.transform(table.features),
-            table.targets,
-            table.task_of_row,
-            names=table.task_names,
-            feature_names=encoder.feature_names,
-            likelihood=self.likelihood or USUAL[bool(table.classes)],
-            notes=table.sheet.notes,
-            times=table.times,
-            texts=table.texts or (),
-            text_of_row=table.text_of_row,
-            exposure=table.exposure,
-            row_in_table=table.sheet.cells.index.to_numpy(),
-            agent_of_task=table.agent_of_task,
-            agent_names=table.agent_names or (),
+        sheet = read_sheet(self, [*as_names(self.task_column), self.target])
+        return stream_of_table(read_grouped(self, sheet), self, self, seed)
+
+
+def stream_of_table(
+    table: "GroupedRows", grouping: Grouping, options: Recorded, seed: int
+) -> Stream:
+    """The rows encoded and gathered into tasks, for a study and for an estimator alike."""
+    from lifelong.features.sheets import fit_encoder
+
+    if (count := len(table.task_names)) > MAX_TASKS:
+        raise LifelongError(
+            f"{table.sheet.source} has {count:,} tasks; the limit is {MAX_TASKS:,}."
         )
-        return replace(
-            self._stream(rows, seed),
-            schema=Schema(**table.names, classes=table.classes, encoder=encoder.to_json()),
-            incomplete=any(encoding.flagged for encoding in encoder.encodings),
-            feature_columns=encoder.feature_columns,
-            coded=encoder.coded,
-            keep_wild_targets=self.keep_wild_targets,
-        )
+    encoder = fit_encoder(table.sheet, table.features, fill=grouping.bad_rows == "fill")
+    rows = Rows(
+        encoder.transform(table.features),
+        table.targets,
+        table.task_of_row,
+        names=table.task_names,
+        feature_names=encoder.feature_names,
+        likelihood=grouping.likelihood or USUAL[bool(table.classes)],
+        notes=table.sheet.notes,
+        times=table.times,
+        texts=table.texts or (),
+        text_of_row=table.text_of_row,
+        exposure=table.exposure,
+        row_in_table=table.sheet.cells.index.to_numpy(),
+        agent_of_task=table.agent_of_task,
+        agent_names=table.agent_names or (),
+    )
+    names = {"target": "y"} | table.names  # an estimator's targets have no column
+    schema = Schema(**names, classes=table.classes, encoder=encoder.to_json())
+    return replace(
+        options._stream(rows, seed),
+        schema=schema,
+        incomplete=any(encoding.flagged for encoding in encoder.encodings),
+        feature_columns=encoder.feature_columns,
+        coded=encoder.coded,
+        keep_wild_targets=grouping.keep_wild_targets,
+    )
 
 
 @dataclass(kw_only=True)

@@ -139,8 +139,7 @@ class _TransferEstimator(BaseEstimator):
         check_taken(factory, family.name)
         targets = numeric_targets(column, classes, family)
         options = self.get_params(deep=False) | {"likelihood": family.name}
-        del options["method"], options["random_state"]
-        columns, task_names, data = read_training_rows(sheet, targets, classes, **options)
+        columns, task_names, data = read_training_rows(sheet, targets, classes, options)
         columns = columns if has_names(X) else replace(columns, width=len(sheet.names))
         fitted = FittedMethod.fit(data, recipe)
         self.model_ = TableModel(kind, columns, task_names, fitted)

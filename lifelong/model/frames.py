@@ -1,8 +1,8 @@
 """What an estimator is given in Python, checked and put in the form that a model reads."""
 
 import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -12,18 +12,17 @@ from scipy.sparse import issparse
 from sklearn.utils.validation import check_array, column_or_1d
 
 from lifelong.arrays import Floats
+from lifelong.datasets.table import stream_of_table
 from lifelong.errors import LifelongError, listed
 from lifelong.evaluation.data import TaskData
-from lifelong.features.sheets import fit_encoder
 from lifelong.likelihoods import Likelihood, named
 from lifelong.model.table_model import Columns
 from lifelong.parameters import ParameterError
-from lifelong.tables.cells.times import read_time
-from lifelong.tables.file import check_exposure
-from lifelong.tables.grouped.feature_columns import read_features
+from lifelong.tables.file import ROLES, GroupedFile, Grouping, check_exposure
+from lifelong.tables.grouped.rows import Targets, read_grouped
 from lifelong.tables.sheet import Sheet
-from lifelong.tables.task_labels import match_tasks
-from lifelong.tasks.stream import Tasks
+from lifelong.tables.spelling import as_names, folded
+from lifelong.tasks.stream import Recorded
 from lifelong.text.kinds import KINDS, TextEncoder, text_encoder
 
 
@@ -52,64 +51,39 @@ def as_sheet(X: Any) -> Sheet:
 
 
 def read_training_rows(
-    sheet: Sheet,
-    targets: Floats,
-    classes: list[Any],
-    *,
-    task_column: str | int | Sequence[str | int],
-    features: Sequence[str] | None,
-    categorical: Sequence[str],
-    time_column: str | None,
-    text_column: str | None,
-    representation: str | Mapping[str, Any],
-    bad_rows: str,
-    likelihood: str,
-    exposure_column: str | int | None = None,
-    keep_wild_targets: bool = False,
+    sheet: Sheet, targets: Floats, classes: list[Any], arguments: Mapping[str, Any]
 ) -> tuple[Columns, list[str], TaskData]:
-    """The columns that an estimator's arguments name, the tasks' names, and the encoded rows."""
-    if bad_rows not in ("error", "fill"):
-        raise ParameterError("bad_rows", f"must be 'error' or 'fill', found {bad_rows!r}")
-    tasks = sheet.find_all(task_column, "task_column")
-    task = tasks if len(tasks) > 1 else tasks[0]
-    time = None if time_column is None else sheet.find(str(time_column), "time_column")
-    text = None if text_column is None else sheet.find(str(text_column), "text_column")
-    check_exposure(exposure_column, named(likelihood))
-    exposure = (
-        None if exposure_column is None else sheet.find(str(exposure_column), "exposure_column")
-    )
-    chosen = None if features is None else _names(features)
-    times = read_time(sheet, time) if time else None
-    frame = read_features(sheet, chosen, _names(categorical), [*tasks, text, exposure], times)
-    if frame.columns.empty and text is None:
-        problem = f"X has no feature column beside the task column {task!r}"
-        raise LifelongError(" ".join([f"{problem} (n_features={len(sheet.names)}).", *sheet.notes]))
-    cautions = list(sheet.notes)
-    columns = Columns(
-        task=task,
-        encoder=fit_encoder(sheet, frame, fill=bad_rows == "fill"),
-        classes=classes,
-        time=time,
-        text=text,
-        exposure=exposure,
-        text_encoder=None if text is None else _text_encoder(representation),
-    )
-    task_of_row, task_names = match_tasks(sheet, task, known=[])
-    x = columns.features(sheet, frame)
-    empty = TaskData(
-        tasks=Tasks(x[:0], targets[:0], np.zeros(0, dtype=np.int64)),
-        likelihood=likelihood,
-        feature_names=columns.encoder.feature_columns,
-        coded=columns.encoder.coded,
-        keep_wild_targets=keep_wild_targets,
-        ordered=time is not None,
-        text_width=x.shape[1] - len(columns.encoder.feature_names),
-    )
-    data = columns.with_rows(empty, sheet, x, targets, task_of_row)
-    sheet.notes += (of_rows := data.notes(task_names))
-    for note in cautions + of_rows:
+    """The columns that an estimator's `arguments` name, the tasks' names, and the encoded rows.
+
+    They are read as a study reads a table, except that nothing is shuffled.
+    """
+    grouping = _grouping(arguments)
+    table = read_grouped(grouping, sheet, Targets(targets, [str(label) for label in classes]))
+    stream = stream_of_table(table, grouping, Recorded(shuffle=False), seed=0)
+    stream = replace(stream, ordered=stream.times is not None)
+    encoder = _text_encoder(arguments["representation"]) if stream.texts else None
+    data = TaskData.from_stream(stream, encoder.encode(stream.texts) if encoder else None)
+    sheet.notes += (of_rows := data.notes(stream.names))
+    for note in table.cautions + of_rows:
         warnings.warn(note, stacklevel=4)
-    return columns, task_names, data
+    return replace(Columns.of(stream, encoder), classes=classes), stream.names, data
+
+
+def _grouping(arguments: Mapping[str, Any]) -> Grouping:
+    """An array's columns are named by numbers, and `features` may list the task column too."""
+    if (bad_rows := arguments["bad_rows"]) not in ("error", "fill"):
+        raise ParameterError("bad_rows", f"must be 'error' or 'fill', found {bad_rows!r}")
+    check_exposure(arguments.get("exposure_column"), named(arguments["likelihood"]))
+    given = {key.name: arguments.get(key.name) for key in fields(Grouping)}
+    given = {key: value for key, value in given.items() if value is not None}
+    for key in given.keys() & {*GroupedFile.column_keys}:
+        names = as_names(given[key])
+        given[key] = names[0] if key in ROLES and len(names) == 1 else names
+    if "features" in given:
+        others = ("task_column", "text_column", "exposure_column")
+        taken = {folded(name) for role in others for name in as_names(given.get(role, []))}
+        given["features"] = [n for n in dict.fromkeys(given["features"]) if folded(n) not in taken]
+    return Grouping(**given)
 
 
 def target_column(y: ArrayLike, n_rows: int) -> pd.Series:
@@ -154,10 +128,6 @@ def numeric_targets(column: pd.Series, classes: list[Any], family: Likelihood) -
             f"y, row {column.index[row]}: expected {expected}, found {column.tolist()[row]!r}."
         )
     return values
-
-
-def _names(names: Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else [str(name) for name in names]
 
 
 def _text_encoder(representation: str | Mapping[str, Any]) -> TextEncoder:

@@ -1,5 +1,6 @@
 """A fitted method with its encoders, which reads a table's raw rows by column name."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from lifelong.evaluation.data import TaskData, check_study_size
 from lifelong.features.encoder import Encoder
 from lifelong.features.encoding import Encoding
 from lifelong.features.sheets import as_in_training, read_new_features, read_new_time
+from lifelong.likelihoods import named
 from lifelong.model.coefficients import coefficients_of
 from lifelong.model.fitted import FittedMethod
 from lifelong.tables.cells.labels import match_labels
@@ -21,6 +23,7 @@ from lifelong.tables.grouped.target import check_exposure_values
 from lifelong.tables.sheet import Sheet, quoted
 from lifelong.tables.spelling import folded
 from lifelong.tables.task_labels import match_tasks, read_task_column
+from lifelong.tasks.stream import Stream
 from lifelong.text.kinds import TextEncoder
 
 
@@ -41,14 +44,32 @@ class Columns:
     agent: str | None = None
     agent_names: Sequence[str] = ()
 
-    def features(self, sheet: Sheet, frame: pd.DataFrame | None = None) -> Floats:
-        """Unscaled features, followed by the vector of each row's text.
+    @classmethod
+    def of(cls, stream: Stream, text_encoder: TextEncoder | None) -> "Columns":
+        """Data that came from no table is read from `task`, `text` and its features' names."""
+        if not (schema := stream.schema):
+            return cls(
+                task="task",
+                encoder=Encoder.of_numbers(stream.feature_names),
+                classes=[0, 1] if named(stream.likelihood).has_classes else [],
+                text="text" if text_encoder else None,
+                text_encoder=text_encoder,
+            )
+        return cls(
+            task=schema.task_column,
+            encoder=Encoder.from_json(schema.encoder),
+            classes=_typed(schema.classes),
+            time=schema.time_column,
+            text=schema.text_column,
+            exposure=schema.exposure_column,
+            agent=schema.agent_column,
+            agent_names=stream.agent_names,
+            text_encoder=text_encoder,
+        )
 
-        `frame` has the sheet's feature columns, if they have been read already.
-        """
-        if frame is None:
-            frame = read_new_features(sheet, self.encoder, self.time)
-        features = self.encoder.transform(frame)
+    def features(self, sheet: Sheet) -> Floats:
+        """Unscaled features, followed by the vector of each row's text."""
+        features = self.encoder.transform(read_new_features(sheet, self.encoder, self.time))
         if self.text is None or self.text_encoder is None:
             return features
         column = sheet.find(self.text, "text_column")
@@ -183,3 +204,12 @@ class TableModel:
         return np.append(
             owners, agent_of_each_task(sheet, name, agents, tasks[is_new] - len(owners))
         )
+
+
+def _typed(labels: list[str]) -> list[Any]:
+    """Labels such as 0 and 1, or True and False, as the values that pandas would read."""
+    try:
+        values = [json.loads(label.lower()) for label in labels]
+    except ValueError:
+        return labels
+    return values if all(isinstance(value, int | float) for value in values) else labels

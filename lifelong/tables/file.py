@@ -84,11 +84,10 @@ class TableFile(Spelling):
 
 
 @dataclass(kw_only=True)
-class GroupedFile(TableFile):
-    """Rows that each belong to a task, with features and a target."""
+class Grouping:
+    """The roles of the columns of grouped rows, whether those are in a file or in a data frame."""
 
     task_column: str | list[str]
-    target: str
     time_column: str | None = None
     text_column: str | None = None
     agent_column: str | None = None
@@ -98,6 +97,13 @@ class GroupedFile(TableFile):
     categorical: list[str] = field(default_factory=list)
     bad_rows: Literal["error", "drop", "fill"] = "error"
     keep_wild_targets: bool = False
+
+
+@dataclass(kw_only=True)
+class GroupedFile(Grouping, TableFile):
+    """Rows that each belong to a task, with features and a target."""
+
+    target: str
 
     column_keys = (*ROLES, "features", "categorical")
 

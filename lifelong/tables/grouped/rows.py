@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from lifelong.errors import LifelongError
 from lifelong.tables.cells.labels import read_labels
 from lifelong.tables.cells.times import read_time
 from lifelong.tables.columns import read_as
-from lifelong.tables.file import ROLES, GroupedFile
+from lifelong.tables.file import ROLES, Grouping
 from lifelong.tables.grouped.agents import agent_of_each_task
 from lifelong.tables.grouped.feature_columns import read_features, what_is_wrong
 from lifelong.tables.grouped.target import check_exposure_values, encode_target, read_target_column
@@ -27,11 +27,19 @@ from lifelong.tables.task_labels import (
 )
 
 
+class Targets(NamedTuple):
+    """A number for each row. With `classes`, which are their labels, the numbers are 0 and 1."""
+
+    values: Floats
+    classes: list[str]
+
+
 @dataclass(frozen=True, kw_only=True)
 class GroupedRows:
     """The rows that are kept, in the file's order. Their raw cells and the notes are in `sheet`."""
 
     sheet: Sheet
+    cautions: list[str]  # the notes on columns that may not have been read as the user meant
     names: dict[str, Any]  # of the column that has each role, as the header spells it
     features: pd.DataFrame
     targets: Floats
@@ -46,19 +54,29 @@ class GroupedRows:
     agent_names: list[str] | None = None
 
 
-def read_grouped(file: GroupedFile, sheet: Sheet) -> GroupedRows:
-    """Read the `sheet` of a file with that file's settings."""
+def read_grouped(file: Grouping, sheet: Sheet, given: Targets | None = None) -> GroupedRows:
+    """Read a `sheet` whose columns have the roles that `file` says.
+
+    A file names its target among its columns. An estimator is `given` the targets beside the
+    sheet, and then a row that lacks a value is never dropped.
+    """
     names = _find_roles(file, sheet)
+    earlier = len(sheet.notes)
     roles, features, times = _read_columns(file, sheet, names)
+    cautions = sheet.notes[earlier:]
+    if time := names.get("time_column"):
+        sheet.notes.append(f"Each task's rows are in the order of {time!r}.")
+    if text := names.get("text_column"):
+        sheet.notes.append(f"The column {text!r} is each row's text.")
     parts = [read_task_column(sheet, name) for name in as_names(names["task_column"])]
-    kept = _kept_rows(file, sheet, parts, roles, features)
+    kept = _kept_rows(file, sheet, parts, roles, features, may_drop=given is None)
     roles["task_column"] = joined_labels(parts)
     if not kept.all():
         sheet, features = sheet.rows(kept), features[kept]
         roles = {role: column[kept] for role, column in roles.items()}
     task_of_row, task_names = labels_of(roles["task_column"])
     note_lookalikes(sheet, task_names)
-    targets, classes = encode_target(sheet, roles["target"], file.likelihood)
+    targets, classes = given or encode_target(sheet, roles["target"], file.likelihood)
     texts = text_of_row = exposure = agent_of_task = agent_names = None
     if "text_column" in roles:
         text_of_row, texts = pd.factorize(roles["text_column"].astype(object), sort=True)
@@ -69,6 +87,7 @@ def read_grouped(file: GroupedFile, sheet: Sheet) -> GroupedRows:
         agent_of_task = agent_of_each_task(sheet, names["agent_column"], agent_of_row, task_of_row)
     return GroupedRows(
         sheet=sheet,
+        cautions=cautions,
         names=names,
         features=features,
         targets=targets,
@@ -84,8 +103,8 @@ def read_grouped(file: GroupedFile, sheet: Sheet) -> GroupedRows:
     )
 
 
-def _find_roles(file: GroupedFile, sheet: Sheet) -> dict[str, Any]:
-    given = {role: getattr(file, role) for role in ROLES}
+def _find_roles(file: Grouping, sheet: Sheet) -> dict[str, Any]:
+    given = {role: getattr(file, role, None) for role in ROLES}
     found = {role: sheet.find_all(name, role) for role, name in given.items() if name is not None}
     names = {role: each if len(each) > 1 else each[0] for role, each in found.items()}
     named = [*chain(*found.values()), *(sheet.find(n, "features") for n in file.features or [])]
@@ -102,19 +121,21 @@ def _find_roles(file: GroupedFile, sheet: Sheet) -> dict[str, Any]:
 
 
 def _read_columns(
-    file: GroupedFile, sheet: Sheet, names: dict[str, Any]
+    file: Grouping, sheet: Sheet, names: dict[str, Any]
 ) -> tuple[dict[str, pd.Series], pd.DataFrame, Floats | None]:
     """The column of each role, the features, and the order of the rows in time."""
     time = read_time(sheet, names["time_column"]) if file.time_column else None
     taken = [name for role in names if role != "time_column" for name in as_names(names[role])]
     features = read_features(sheet, file.features, file.categorical, taken, time)
     if features.columns.empty and not file.text_column:
-        raise LifelongError(" ".join([f"{sheet.source} has no feature column.", *sheet.notes]))
-    is_categorical = names["target"] in [sheet.find(n, "categorical") for n in file.categorical]
-    roles = {"target": read_target_column(sheet, names["target"], is_categorical)}
+        problem = f"{sheet.source} has no feature column (n_features={len(sheet.names)})."
+        raise LifelongError(" ".join([problem, *sheet.notes]))
+    roles = {}
+    if name := names.get("target"):
+        is_categorical = name in [sheet.find(n, "categorical") for n in file.categorical]
+        roles["target"] = read_target_column(sheet, name, is_categorical)
     if time:
         roles["time_column"] = time.column
-        sheet.notes.append(f"Each task's rows are in the order of {time.column.name!r}.")
     if name := names.get("agent_column"):
         roles["agent_column"] = read_task_column(sheet, name)
     if name := names.get("exposure_column"):
@@ -122,16 +143,16 @@ def _read_columns(
     if name := names.get("text_column"):
         is_missing = (sheet.distinct(name)[1] == "") & (file.bad_rows != "fill")
         roles["text_column"] = read_labels(sheet, name, is_missing, key=str)
-        sheet.notes.append(f"The column {name!r} is each row's text.")
     return roles, features, time.order if time else None
 
 
 def _kept_rows(
-    file: GroupedFile,
+    file: Grouping,
     sheet: Sheet,
     parts: list[pd.Series],
     roles: dict[str, pd.Series],
     features: pd.DataFrame,
+    may_drop: bool,
 ) -> Bools:
     """All rows but subtotals and, where `bad_rows` allows it, those that lack a value."""
     is_data = ~np.any([subtotal_rows(sheet, part) for part in parts], axis=0)
@@ -147,12 +168,13 @@ def _kept_rows(
     bad = np.any(list(gaps.values()), axis=0)
     kept = is_data & ~bad
     counts = ", ".join(f"{name!r} ({rows.sum():,})" for name, rows in gaps.items())
-    if file.bad_rows == "error" or not kept.any():
+    may_drop = may_drop and bool(kept.any())
+    if file.bad_rows == "error" or not may_drop:
         column = next(needed[name] for name, rows in gaps.items() if rows[bad.argmax()])
         is_feature = all(column is not c for c in [*parts, *roles.values()])
         is_feature |= column is roles.get("text_column")
         problem = f"{what_is_wrong(column)}. {bad.sum():,} row(s) have such a cell, in {counts}."
-        remedy = _remedy(column, is_feature, some_remain=bool(kept.any()))
+        remedy = _remedy(column, is_feature, may_drop)
         raise sheet.error(bad.argmax(), column.name, f"{problem} {remedy}")
     sheet.notes.append(
         f"Dropped {bad.sum():,} of {is_data.sum():,} rows with a missing or unreadable cell, in "
@@ -164,11 +186,11 @@ def _kept_rows(
     return kept
 
 
-def _remedy(column: pd.Series, is_feature: bool, some_remain: bool) -> str:
+def _remedy(column: pd.Series, is_feature: bool, may_drop: bool) -> str:
     choices = ["Mend them"]
     if is_feature:
         choices.append("set `bad_rows: fill` to fill such features")
-    if some_remain:
+    if may_drop:
         choices.append("set `bad_rows: drop` to leave those rows out")
     remedy = ", or ".join(choices) + "."
     if is_feature:
