@@ -186,3 +186,11 @@ def test_too_few_seeds_or_tasks_are_mentioned(tmp_path, seeds, tasks, few):
     part = ALONE[:seeds, :tasks]
     found = advice(scores_of(tmp_path, {"stl": part, "ella": 0.9 * part}))
     assert [few in line for line in found.confidence[1:] + found.advice] == [True] * bool(few)
+
+
+@pytest.mark.parametrize(("pooled", "is_said"), [(0.79, True), (0.805, True), (0.9, False)])
+def test_the_answer_says_when_knowing_the_task_adds_nothing(tmp_path, pooled, is_said):
+    finals = {"stl": ALONE, "blend": 0.8 * ALONE + WOBBLE, "forest": pooled * ALONE}
+    given = {"forest": {"kind": "sklearn", "sharing": "pooled"}}
+    answer = advice(scores_of(tmp_path, finals, given=given)).answer
+    assert ("Knowing the task adds nothing for these methods: forest" in answer[-1]) == is_said

@@ -5,7 +5,9 @@ import pytest
 from lifelong.model import TransferRegressor
 from lifelong.report.models.coefficients import Coefficients
 from lifelong.report.models.seasons import AXES, season_curves
+from lifelong.report.models.section import ModelFiles, model_section
 from lifelong.report.models.tables import tasks_table
+from lifelong.report.studies.scores import StudyScores
 from lifelong.tables.writing import write_csv
 from tests.report import results
 
@@ -37,3 +39,26 @@ def test_every_task_is_listed_with_its_gain_even_if_it_has_no_score(tmp_path):
     assert [row[0] for row in table.rows] == ["task 003", "task 002", "task 001", "task 000"]
     assert [row[-1] for row in table.rows] == [2, 0, None, -1]
     assert "above 0 for 1 and below 0 for 1" in table.note
+
+
+@pytest.mark.parametrize(("saved", "has_coefficients"), [("mixed", True), ("blend", False)])
+def test_the_page_explains_the_saved_model_and_no_other(tmp_path, saved, has_coefficients):
+    (tmp_path / "s.csv").write_text(
+        "task,feature,coefficient,standard_error,deviation_between_tasks,method\n"
+        "(overall),price,-4,1,2,mixed\n"
+    )
+    (tmp_path / "s.importance.csv").write_text(
+        "column,role,metric,score,score_when_shuffled,increase_percent\n"
+        "'=price,feature,rmse,2,5,150\nshop,task,rmse,2,3,50\n"
+    )
+    study = results.study(
+        tmp_path, {"mixed": [[2, 2]], "blend": [[1, 1]]}, settings={"model": saved}
+    )
+    files = ModelFiles("my runs/models/s.nc", tmp_path / "s.importance.csv", tmp_path / "s.csv")
+    section = model_section(StudyScores(study), files)
+    tasks, importance, last = section.parts
+    assert importance.title.endswith(saved)
+    assert importance.rows == [("=price", 5, 150), ("shop (the task)", 3, 50)]
+    assert ("price" in map(str, tasks.columns)) == has_coefficients
+    assert ("has no coefficients" not in str(last)) == has_coefficients
+    assert "lifelong predict 'my runs/models/s.nc' new_rows.csv" in section.advice[0]

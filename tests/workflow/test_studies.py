@@ -139,4 +139,5 @@ def test_the_page_has_each_task_by_its_own_name_a_season_and_the_command(run):
     page = (run.results / "report.html").read_text()
     assert ">=1+1</td>" in page and "&#x27;=1+1" not in page
     assert "What the season adds" in page and "season sin" not in page
-    assert "lifelong predict models/spiky.nc" in page
+    assert "lifelong predict results/models/spiky.nc new_rows.csv" in page
+    assert "In the tested rows, month runs from" in page

@@ -13,11 +13,13 @@ def plan_report(plan: Plan, experiment: Experiment) -> None:
     scenarios, studies, sweeps = map(plan.of_rule, ("scenario", "study", "sweep"))
     gathered = {"scenarios": scenarios, "studies": studies, "sweeps": sweeps}
     needs = Needs(10, max((job.needs.values for job in scenarios + studies), default=0))
+    models = {job.subject: job.outputs["model"] for job in plan.of_rule("model")}
     plan_tables(plan, experiment)
     plan.published(
         "summary",
         inputs=gathered | {"models": plan.of_rule("model")},
         outputs={"table": "summary.csv", "text": "summary.txt"},
+        arguments={"model_paths": models},
         needs=needs,
     )
     coefficients = {job.subject: job for job in plan.of_rule("coefficients")}
@@ -26,7 +28,11 @@ def plan_report(plan: Plan, experiment: Experiment) -> None:
         "report",
         inputs=gathered | {"coefficients": coefficients, "pictures": pictures},
         outputs={"page": "report.html"},
-        arguments={"sources": _sources(experiment), "options": table_options(experiment)},
+        arguments={
+            "sources": _sources(experiment),
+            "options": table_options(experiment),
+            "model_paths": models,
+        },
         reads=[PACKAGE / "report" / name for name in ("page.html", "page.css", "page.js")],
         needs=needs,
     )

@@ -6,6 +6,7 @@ from typing import Any
 from lifelong.atomic import write_text
 from lifelong.pipeline.provenance import Provenance
 from lifelong.report.chapters import chapters
+from lifelong.report.models.section import ModelFiles
 from lifelong.report.options import FigureOptions
 from lifelong.report.page import render_page
 
@@ -16,6 +17,7 @@ def run(
     studies: list[Path],
     sweeps: list[Path],
     coefficients: dict[str, Path],
+    model_paths: dict[str, str],
     pictures: dict[str, list[Path]],
     sources: list[list[str]],
     options: dict[str, Any],
@@ -23,5 +25,8 @@ def run(
     provenance: Provenance,
 ) -> None:
     chosen = FigureOptions(**options)
-    found = chapters(scenarios, studies, sweeps, coefficients, chosen)
+    files = {
+        name: ModelFiles(path, None, coefficients.get(name)) for name, path in model_paths.items()
+    }
+    found = chapters(scenarios, studies, sweeps, files, chosen)
     write_text(page, render_page(found, pictures, provenance.versions, sources, chosen.table_width))

@@ -25,6 +25,7 @@ OF_TASKS = ["task_name", "scored", "agent_name"]
 NAIVE = [f"naive_{name}" for name in FINAL]
 FACTS = [
     "metric", "likelihood", "agents", "task_column", "target", "positive_class", "exposure_column",
+    "time_column", "first_tested", "last_tested",
 ]  # fmt: skip
 NO_SHOTS = (
     "With `shots: 0` a held-out task has no rows of its own, so learning alone (stl) predicts it "

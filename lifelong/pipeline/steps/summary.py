@@ -4,6 +4,7 @@ from pathlib import Path
 
 from lifelong.atomic import write_text
 from lifelong.report.chapters import chapters
+from lifelong.report.models.section import ModelFiles
 from lifelong.report.result import Result
 from lifelong.report.summary import summary_csv, summary_text
 
@@ -14,9 +15,11 @@ def run(
     studies: list[Path],
     sweeps: list[Path],
     models: list[Path],
+    model_paths: dict[str, str],
     table: Path,
     text: Path,
 ) -> None:
     """The `models` are not read. They are inputs so that none is announced before it is saved."""
     write_text(table, summary_csv(list(map(Result, scenarios))))
-    write_text(text, summary_text(chapters(scenarios, studies, sweeps, {})))
+    files = {name: ModelFiles(path) for name, path in model_paths.items()}
+    write_text(text, summary_text(chapters(scenarios, studies, sweeps, files)))

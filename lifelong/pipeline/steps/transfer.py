@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lifelong import netcdf
+from lifelong.arrays import Floats
 from lifelong.config.component import Component
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.naive import naive_forecasts
@@ -15,6 +16,8 @@ from lifelong.evaluation.study import Outcome, evaluate, score_tasks
 from lifelong.pipeline.provenance import Provenance
 from lifelong.pipeline.study_data import read_study_data, study_recipe
 from lifelong.progress import Progress
+from lifelong.tables.schema import Schema
+from lifelong.tables.spelling import joined_name
 from lifelong.tasks.splits import StudySplit, make_split
 from lifelong.tasks.stream import Stream
 
@@ -62,6 +65,8 @@ def run(
         attributes |= {"task_column": schema.task_heading, "target": schema.target}
         attributes |= {"positive_class": schema.classes[1]} if schema.classes else {}
         attributes |= {"exposure_column": schema.exposure_column} if schema.exposure_column else {}
+        if split["split"] == "time" and data.times is not None:
+            attributes |= _tested_times(data.times[outcome.rows], schema)
     netcdf.write(output, variables, provenance.attributes(notes + outcome.notes) | attributes)
 
 
@@ -113,6 +118,23 @@ def _naive(outcome: Outcome, data: TaskData, stream: Stream, split: StudySplit) 
         "naive_final_task_score": ("naive task", scores),
         "naive_final_score": ("naive", scores[:, outcome.scored].mean(axis=1)),
     }
+
+
+def _tested_times(times: Floats, schema: Schema) -> dict[str, str]:
+    """The first and the last, with a month or a quarter written as one."""
+    import pandas as pd  # It is slow to import.
+
+    from lifelong.features.encoder import Encoder
+    from lifelong.tables.kinds import as_text
+
+    column, ends = joined_name(schema.time_column or ""), [times.min(), times.max()]
+    for encoding in Encoder.from_json(schema.encoder).encodings:
+        if encoding.name == column and encoding.kind == "date":
+            dates = pd.to_datetime(ends, unit="D").round("s")
+            is_period = encoding.period in ("Y", "Q", "M")
+            ends = list(dates.to_period(encoding.period).astype(str) if is_period else dates)
+    first, last = map(as_text, ends)
+    return {"time_column": column, "first_tested": first, "last_tested": last}
 
 
 def _cycles(stream: Stream) -> list[float]:

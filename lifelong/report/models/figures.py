@@ -42,8 +42,8 @@ def predicted_figure(study: Result, options: FigureOptions) -> Canvas:
         _draw_diagonal(axes, points.min(), points.max())
         target = target_of(study) or "target"
         canvas.label(axes, f"Observed {target}", f"Predicted {target}")
-        sample = f"{len(shown):,} of the " * (len(shown) < len(observed))
-        canvas.explain(f"The points are {sample or 'all '}{counted(len(observed), 'row')}.")
+        sample = f"{len(shown):,} of the" if len(shown) < len(observed) else "all"
+        canvas.explain(f"The points are {sample} {counted(len(observed), 'row')}.")
     canvas.explain(
         f"Perfect predictions would lie on the line. transfer/{study.name}.predictions.csv has "
         "every row and method."

@@ -1,29 +1,50 @@
 """The page's account of each task, and of a study's saved model."""
 
+import shlex
 from pathlib import Path
+from typing import NamedTuple
 
 from lifelong.report.models.coefficients import Coefficients
-from lifelong.report.models.tables import coefficient_table, linear_target, tasks_table
+from lifelong.report.models.tables import (
+    coefficient_table,
+    importance_table,
+    linear_target,
+    tasks_table,
+)
 from lifelong.report.sections import Part, Section
 from lifelong.report.studies.scores import StudyScores
 
 
-def model_section(scores: StudyScores, path: Path | None) -> Section:
-    """`path` is the file models/<study>.csv, if the study writes one."""
-    coefficients = Coefficients(path) if path else None
-    parts: list[Part] = [tasks_table(scores.study, coefficients)]
-    if coefficients:
-        parts.append(coefficient_table(scores, coefficients))
-    if coefficients and coefficients.seasons():
+class ModelFiles(NamedTuple):
+    """A saved model's path as seen from where the run started, and the tables that explain it."""
+
+    model: str
+    importance: Path | None = None
+    coefficients: Path | None = None
+
+
+def model_section(scores: StudyScores, files: ModelFiles | None) -> Section:
+    """Only the model that was saved is explained."""
+    if not (files and scores.saved):
+        return Section(parts=[tasks_table(scores.study)])
+    saved = scores.label(scores.saved)
+    linear = Coefficients(files.coefficients) if files.coefficients else None
+    own = linear if linear and scores.entry(linear.method) == scores.saved else None
+    parts: list[Part] = [tasks_table(scores.study, own)]
+    if files.importance:
+        parts.append(importance_table(saved, files.importance))
+    if own:
+        parts.append(coefficient_table(scores, own))
+    elif linear:
+        other = scores.label(scores.entry(linear.method))
+        parts.append(f"{saved} has no coefficients. {linear.file} has those of {other}.")
+    if own and own.seasons():
         from lifelong.report.models.seasons import season_drawing  # Matplotlib is slow to import
 
-        method = scores.label(scores.entry(coefficients.method))
-        parts.append(season_drawing(coefficients, method, linear_target(scores)))
-    if not scores.saved:
-        return Section(parts=parts)
-    model = f"models/{scores.study.name}.nc"
+        parts.append(season_drawing(own, saved, linear_target(scores)))
+    command = f"lifelong predict {shlex.quote(files.model)} new_rows.csv --to predictions.csv"
     usage = (
-        f"{scores.label(scores.saved)} is fitted again on all rows and saved. To use it, run "
-        f"`lifelong predict {model} new_rows.csv --to predictions.csv` in the results folder."
+        f"{saved} is fitted again on all rows and saved. To use it, run `{command}` where you "
+        "started this run, with your file in place of new_rows.csv."
     )
     return Section(advice=[usage], parts=parts)

@@ -1,12 +1,18 @@
-"""Each task's error, gain and coefficients, and the coefficients of a typical task."""
+"""Each task's error, gain and coefficients, and what explains the saved model."""
+
+import csv
+from pathlib import Path
 
 import numpy as np
 
+from lifelong.evaluation.scores import METRICS
+from lifelong.report.intervals import number
 from lifelong.report.models.coefficients import SPREAD, Coefficients
 from lifelong.report.result import Result
 from lifelong.report.studies.scores import StudyScores
 from lifelong.report.tables import Cell, Column, Table
 from lifelong.report.words import capitalised, joined, target_of, tasks_of
+from lifelong.tables.spelling import unguarded
 
 MOST_CELLS = 600_000  # more than a page can hold
 
@@ -68,6 +74,35 @@ def _own_coefficients(coefficients: Coefficients, names: list[str]) -> dict[Colu
     }
 
 
+def importance_table(method: str, path: Path) -> Table:
+    """From the file models/<study>.importance.csv."""
+    with path.open(newline="", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    metric = METRICS[rows[0]["metric"]].label
+    meaning = (
+        f"The {metric} over held-out rows, once this column's values are shuffled among them. "
+        f"With nothing shuffled it is {number(float(rows[0]['score']))}."
+    )
+    numbers = [
+        Column("score_when_shuffled", f"{capitalised(metric)} when shuffled", meaning),
+        Column(
+            "increase_percent", "Increase (%)", "Near 0 or below, the model gains nothing by it."
+        ),
+    ]
+    names = [unguarded(row["column"]) for row in rows]
+    columns: dict[Column, list[Cell]] = {
+        Column("column", "Column"): [
+            f"{name} (the task)" if row["role"] == "task" else name
+            for name, row in zip(names, rows, strict=True)
+        ],
+        **{column: [float(row[column.key] or "nan") for row in rows] for column in numbers},
+    }
+    note = "Columns that say the same thing share their importance. It is no proof of a cause."
+    return Table.of(
+        columns, f"Importance of each column to {method}", note, file=f"models/{path.name}"
+    )
+
+
 def coefficient_table(scores: StudyScores, coefficients: Coefficients) -> Table:
     name, target = scores.entry(coefficients.method), linear_target(scores)
     features = [coefficients.features[k] for k in coefficients.plain]
@@ -79,7 +114,7 @@ def coefficient_table(scores: StudyScores, coefficients: Coefficients) -> Table:
     if any(feature.endswith(" trend (years)") for feature in features):
         conditions.append("the date is the table's first")
     if features[0] == "(intercept)":
-        before = ", before the season is added" * bool(coefficients.seasons())
+        before = ", before the season is added" if coefficients.seasons() else ""
         meanings.append(f"The intercept is its value where {joined(conditions)}{before}.")
     error = "A coefficient that is less than twice this may well be 0."
     numbers = [
@@ -90,17 +125,16 @@ def coefficient_table(scores: StudyScores, coefficients: Coefficients) -> Table:
     rows = [coefficients.overall[k] for k in coefficients.plain]
     columns: dict[Column, list[Cell]] = {Column("feature", "Feature"): list(features)}
     columns |= {column: [float(row[column.key] or "nan") for row in rows] for column in numbers}
-    saved = scores.label(scores.saved or name)
-    note = f"{saved} has no coefficients, so these are from the best of the linear methods."
     title = f"Coefficients of {scores.label(name)}, in the table's units"
-    return Table.of(columns, title, note * (name != scores.saved), file=coefficients.file)
+    return Table.of(columns, title, file=coefficients.file)
 
 
 def linear_target(scores: StudyScores) -> str:
     """What a linear model's sum stands for."""
     target, exposure = target_of(scores.study), scores.study.attributes.get("exposure_column")
+    rate = f"{target} per unit of {exposure}" if exposure else target
     return {
         "bernoulli": f"the log odds of {scores.positive_class}",
-        "poisson": f"the log of the mean of {target}" + f" per unit of {exposure}" * bool(exposure),
+        "poisson": f"the log of the mean of {rate}",
         "lognormal": f"the log of {target}",
     }.get(scores.family.name, target or "the target")

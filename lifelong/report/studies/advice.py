@@ -8,10 +8,13 @@ from lifelong.report.sections import Section
 from lifelong.report.studies.scores import ALONE, StudyScores
 from lifelong.report.words import counted, target_of, tasks_of
 
+SLIGHT_GAIN = 3  # percent
+
 
 def advice(scores: StudyScores) -> Section:
     """Sharing is always judged against learning alone, whatever the baselines are."""
     found = _on_naive_forecasts(scores) + _on_sharing(scores) + _on_the_best(scores)
+    found += _on_ignoring_tasks(scores) + _tested_times(scores)
     return found + _against_reference(scores) + _caveats(scores)
 
 
@@ -63,6 +66,34 @@ def _on_the_best(scores: StudyScores) -> Section:
     honour = f"the {'highest' if scores.metric.higher_is_better else 'least'} {_measure(scores)}"
     honour += " of the methods" * bool(scores.naive)
     return Section([ranking.in_words(lambda name: _as_configured(scores, name), honour)])
+
+
+def _on_ignoring_tasks(scores: StudyScores) -> Section:
+    """Sharing can help merely by giving more rows to one model, which needs no tasks at all."""
+    blind = [name for name in scores.candidates if scores.ignores_tasks(name)]
+    told = [name for name in scores.candidates if name not in blind]
+    if not (blind and told) or scores.study.attributes.get("shots") == 0:
+        return Section()
+    pooled, best = scores.ranking(blind).best, scores.ranking(told).best
+    gain = scores.gain(best, pooled)
+    if gain.low > 0 or gain.mean > SLIGHT_GAIN:
+        return Section()
+    column = scores.study.attributes.get("task_column", "task")
+    said = (
+        f"Knowing the {column} adds nothing for these methods: {scores.label(pooled)}, which "
+        f"ignores it, does {'about' if gain.mean > 0 else 'at least'} as well as any that uses it."
+    )
+    return Section([said])
+
+
+def _tested_times(scores: StudyScores) -> Section:
+    attributes = scores.study.attributes
+    if "first_tested" not in attributes:
+        return Section()
+    first, last = attributes["first_tested"], attributes["last_tested"]
+    span = f"is {first}" if first == last else f"runs from {first} to {last}"
+    said = f"In the tested rows, {attributes['time_column']} {span}."
+    return Section(confidence=[f"{said} Each was predicted from earlier rows."])
 
 
 def _against_reference(scores: StudyScores) -> Section:

@@ -110,6 +110,11 @@ class StudyScores:
         entry: Mapping[str, Any] = self.study.entries.get(name, {"kind": "stl"})
         return entry["kind"] != "stl" and entry.get("sharing") != "separate"
 
+    def ignores_tasks(self, name: str) -> bool:
+        """Whether a method fits one model to all rows, and is not told their tasks."""
+        entry: Mapping[str, Any] = self.study.entries.get(name, {})
+        return "pooled" in (entry.get("kind"), entry.get("sharing"))
+
     def label(self, name: str) -> str:
         if name != ALONE:
             return NAIVE.get(name) or self.study.label(name)

@@ -1,9 +1,7 @@
 """What a study found: whether sharing between tasks helps, and which method does it best."""
 
-from pathlib import Path
-
 from lifelong.report.models import PREDICTED
-from lifelong.report.models.section import model_section
+from lifelong.report.models.section import ModelFiles, model_section
 from lifelong.report.result import Result
 from lifelong.report.sections import Part, Section
 from lifelong.report.studies import CONSENSUS, LEARNING, TRAFFIC
@@ -28,7 +26,7 @@ SPLITS = {
 }
 
 
-def study_section(study: Result, coefficients: Path | None = None) -> Section:
+def study_section(study: Result, files: ModelFiles | None = None) -> Section:
     """What an analyst came for stands first, and what a reader of the paper wants after it."""
     scores, final = StudyScores(study), final_table(study)
     introduction = f"{SPLITS[study.attributes.get('split', 'rows')]} {INTRODUCTION}"
@@ -38,4 +36,4 @@ def study_section(study: Result, coefficients: Path | None = None) -> Section:
         # CPU seconds differ between runs, and the page must not.
         learning += [when_learned_table(study), cost_table(study).without(CPU_SECONDS.key)]
     learning += [TRAFFIC, CONSENSUS, tuning_table(scores)]
-    return advice(scores) + ranking + model_section(scores, coefficients) + Section(parts=learning)
+    return advice(scores) + ranking + model_section(scores, files) + Section(parts=learning)
