@@ -20,6 +20,9 @@ class Component:
     `parameters` hold JSON values, and `files` hold the paths among them. `depends_on` lists other
     files that it reads. Where two spellings of the parameters mean the same, `identity` has the
     spelling that is hashed. `label` is what the user wants figures and tables to call it.
+
+    `given` has the objects of a config that is a dict: the class or function under "kind", and a
+    data frame under the parameter that would name its file.
     """
 
     kind: str
@@ -31,6 +34,7 @@ class Component:
     depends_on: list[str] = field(default_factory=list)
     identity: dict[str, Any] | None = None
     label: str | None = None
+    given: dict[str, Any] = field(default_factory=dict)
 
     @property
     def is_built_in(self) -> bool:
@@ -38,6 +42,9 @@ class Component:
 
     def load(self) -> ModuleType:
         """Import the module that holds the class or function."""
+        if "kind" in self.given:
+            setattr(module := ModuleType(self.source), self.attribute, self.given["kind"])
+            return module
         return _load(self.source, self.folder)[0]
 
     @property
@@ -51,7 +58,19 @@ class Component:
 
     @property
     def arguments(self) -> dict[str, Any]:
-        return self.parameters | {name: or_empty(path) for name, path in self.files.items()}
+        files = {name: self.given.get(name) or or_empty(path) for name, path in self.files.items()}
+        return self.parameters | files
+
+
+def name_of(factory: Any) -> str:
+    """What a class or function that is given in place of a kind is called."""
+    return getattr(factory, "__name__", type(factory).__name__).strip("<>")
+
+
+def forget_plug_ins() -> None:
+    """Have each file of the user's be read again when it is next needed."""
+    _load.cache_clear()
+    import_plug_in.cache_clear()
 
 
 def or_empty(path: str) -> Path:

@@ -15,10 +15,11 @@ from typing import Annotated, Any, get_type_hints
 
 from pydantic import BeforeValidator, ConfigDict, Field, create_model
 
-from lifelong.config.component import Component
+from lifelong.config.component import Component, name_of
 from lifelong.config.sections import Label, Section, as_list, unknown, validate
 from lifelong.errors import LifelongError
 from lifelong.parameters import ParameterError, check_ranges, declared
+from lifelong.tables.in_memory import HeldTable
 
 _MISSING: ContextVar[dict[str, str] | None] = ContextVar("missing", default=None)
 
@@ -47,13 +48,17 @@ def resolve(
     role: Role, entry: Mapping[str, Any], default: str, key: str, folder: Path
 ) -> Component:
     """The component that the entry at `key` describes. Paths are relative to `folder`."""
-    given = _with_kind(role, entry)
+    given = with_kind(role, entry)
     component = _locate(role, given.pop("kind", default), key, folder)
     factory = component.factory
     for name in given.keys() & set(role.supplied):
         raise LifelongError(f"{key}.{name}: comes from the scenario or study; set it there")
     shared_keys = (given.keys() & _SharedKeys.model_fields.keys()) - declared(factory).keys()
     shared = validate(_SharedKeys, {name: given.pop(name) for name in shared_keys}, key)
+    frames = {name: value for name, value in given.items() if isinstance(value, HeldTable)}
+    if frames and not component.is_built_in:
+        raise LifelongError(f"{key}: only a built-in kind takes a data frame for its `path`")
+    given |= {name: Path(f"data frame {frame.sha256[:8]}") for name, frame in frames.items()}
     validated = validate(_schema(factory, role), given, key).model_dump(
         by_alias=True, exclude_unset=True
     )
@@ -62,7 +67,7 @@ def resolve(
 
     files = {name: folder / v.expanduser() for name, v in validated.items() if isinstance(v, Path)}
     for name, path in files.items():
-        if not path.is_file():
+        if name not in frames and not path.is_file():
             complaint = f"{key}.{name}: there is no file {path}"
             if path.exists() or (missing := _MISSING.get()) is None:
                 raise LifelongError(complaint)
@@ -77,12 +82,13 @@ def resolve(
         files={name: str(path) for name, path in files.items()},
         depends_on=[str(path) for path in depends_on],
         label=shared.label,
+        given=component.given | frames,
     )
 
 
 def factory_of(role: Role, entry: Mapping[str, Any], default: str, key: str, folder: Path) -> Any:
     """The class or function that an entry names. Its other keys are not checked."""
-    return _locate(role, _with_kind(role, entry).get("kind", default), key, folder).factory
+    return _locate(role, with_kind(role, entry).get("kind", default), key, folder).factory
 
 
 def in_order(components: Mapping[str, Component], kinds: Sequence[str]) -> dict[str, Component]:
@@ -114,7 +120,7 @@ def under(key: str) -> Iterator[None]:
         raise LifelongError(f"{key}.{error}") from None
 
 
-def _with_kind(role: Role, entry: Mapping[str, Any]) -> dict[str, Any]:
+def with_kind(role: Role, entry: Mapping[str, Any]) -> dict[str, Any]:
     """`{encoder: {model: m}}` is another way to write `{kind: encoder, model: m}`."""
     if len(entry) == 1:
         ((name, parameters),) = entry.items()
@@ -160,8 +166,13 @@ def _named_files(value: Any, folder: Path) -> list[Path]:
 
 
 def _locate(role: Role, kind: Any, key: str, folder: Path) -> Component:
+    kind = next((name for name, built_in in role.kinds.items() if built_in is kind), kind)
     if isinstance(kind, str) and kind in role.kinds:
         return Component(kind, role.kinds[kind].__module__, role.kinds[kind].__name__)
+    if role.needs is not None and callable(kind):
+        source, name = getattr(kind, "__module__", None) or "__main__", name_of(kind)
+        component = Component(f"{source}:{name}", source, name, str(folder), given={"kind": kind})
+        return _with_needed_methods(role, component, key)
     if role.needs is None or not re.fullmatch(r".+:\w+", str(kind)):
         own = '; or your own, as "file.py:Name"' if role.needs else ""
         raise LifelongError(f"{key}.kind: {unknown('kind', kind, role.kinds)}{own}")
@@ -173,14 +184,18 @@ def _locate(role: Role, kind: Any, key: str, folder: Path) -> Component:
         source, folder = str(path), path.parent
     component = Component(kind, source, attribute, str(folder))
     try:
-        factory = component.factory
+        component.factory  # noqa: B018
     except (Exception, SystemExit) as error:  # importing runs the user's code
         raise LifelongError(
             f"{key}.kind: cannot load {kind} ({type(error).__name__}: {error})"
         ) from None
-    for name in role.needs:
-        if not hasattr(factory, name):
-            raise LifelongError(f"{key}.kind: {kind} has no method {name}()")
+    return _with_needed_methods(role, component, key)
+
+
+def _with_needed_methods(role: Role, component: Component, key: str) -> Component:
+    for name in role.needs or ():
+        if not hasattr(component.factory, name):
+            raise LifelongError(f"{key}.kind: {component.kind} has no method {name}()")
     return component
 
 

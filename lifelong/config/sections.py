@@ -16,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from lifelong.config.component import name_of
 from lifelong.errors import LifelongError, listed
 
 NAME = r"[^\W_][\w-]*"
@@ -32,20 +33,24 @@ def _check_name(name: str) -> str:
 
 def as_entry(value: Any) -> Any:
     """An entry may be left empty, or be just its kind."""
-    return {} if value is None else {"kind": value} if isinstance(value, str) else value
+    if isinstance(value, str) or callable(value):
+        return {"kind": value}
+    return {} if value is None else value
 
 
 def as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
-def _by_name(entries: Any) -> Any:
+def by_name(entries: Any) -> Any:
     """Named entries may be given as a list: `[stl, {colla: {graph: line}}]`."""
     if not isinstance(entries, list | str):
         return entries
     named: dict[str, Any] = {}
     for item in as_list(entries):
-        for name, entry in (item if isinstance(item, dict) else {str(item): None}).items():
+        if not isinstance(item, dict):
+            item = {name_of(item): item} if callable(item) else {str(item): None}
+        for name, entry in item.items():
             if name in named:
                 raise ValueError(f"{name!r} is listed twice")
             named[name] = entry
@@ -54,7 +59,7 @@ def _by_name(entries: Any) -> Any:
 
 Name = Annotated[str, AfterValidator(_check_name)]
 Entry = Annotated[dict[str, Any], BeforeValidator(as_entry)]
-Entries = Annotated[dict[Name, Entry], BeforeValidator(_by_name), Field(min_length=1)]
+Entries = Annotated[dict[Name, Entry], BeforeValidator(by_name), Field(min_length=1)]
 Label = Annotated[str, Field(min_length=1, max_length=200)]
 
 
