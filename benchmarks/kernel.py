@@ -15,6 +15,7 @@ from lifelong.arrays import Bools, Floats
 from lifelong.datasets.synthetic import Linear
 from lifelong.tasks.stream import Tasks
 from lifelong.within import OGD
+from lifelong.within.family import View
 
 STEP = 1 / (4 * math.sqrt(2 * 10_000))
 
@@ -25,7 +26,8 @@ def problem(source: Linear) -> tuple[Tasks, Bools]:
 
 
 def ours(tasks: Tasks, masks: Bools) -> Floats:
-    return OGD(masks.shape[1], 1, step=STEP)._online_scores(tasks, masks, False)[..., 0]
+    learner = OGD(masks.shape[1], 1, step=STEP)
+    return learner._online_scores(View(tasks, masks), has_classes=False).loss
 
 
 def against_plain(name: str, tasks: Tasks, masks: Bools) -> float:

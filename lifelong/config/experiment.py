@@ -22,7 +22,9 @@ class Experiment:
             name: resolve_source(DATASET, name, entry, name, f"datasets.{name}", folder)
             for name, entry in sorted(config.datasets.items())
         }
-        algorithms = resolve_algorithms(config.algorithms or {}, "algorithms", folder)
+        algorithms = None
+        if config.algorithms is not None:
+            algorithms = resolve_algorithms(config.algorithms, "algorithms", folder)
         self.scenarios = {
             name: resolve_scenario(name, section, self.datasets, algorithms, folder)
             for name, section in sorted(config.scenarios.items())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field, model_validator
+from pydantic import Field, WrapValidator, model_validator
 
 from lifelong.config.algorithms import DEFAULT_ALGORITHMS, needs_every_loss, resolve_algorithms
 from lifelong.config.component import Component
@@ -40,6 +40,9 @@ KEYS_WITH_NO_USE = {
 
 PANEL_LEVEL = 90
 
+Algorithms = Annotated[Entries, WrapValidator(lambda v, check: {} if v in ([], {}) else check(v))]
+"""With an empty list, no meta-algorithm plays, and only the losses are compared."""
+
 
 class ScenarioSection(LearningKeys):
     label: Label | None = None
@@ -54,7 +57,7 @@ class ScenarioSection(LearningKeys):
     switches: Annotated[int, Field(ge=1, le=1000)] | None = None
     feedback: Literal["full", "bandit"] = "full"
     delay: Annotated[int, Field(ge=0, le=MAX_TASKS)] = 0
-    algorithms: Entries | None = None
+    algorithms: Algorithms | None = None
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -123,7 +126,7 @@ def resolve_scenario(
     name: str,
     section: ScenarioSection,
     datasets: Mapping[str, Dataset],
-    shared_algorithms: dict[str, Component],
+    shared_algorithms: dict[str, Component] | None,
     folder: Path,
 ) -> Scenario:
     key, learning, forecast_loss = f"scenarios.{name}", None, None
@@ -152,10 +155,21 @@ def check_every_algorithm_plays(scenarios: Mapping[str, Scenario]) -> None:
 
 
 def _algorithms(
-    section: ScenarioSection, data: Dataset, shared: dict[str, Component], key: str, folder: Path
+    section: ScenarioSection,
+    data: Dataset,
+    shared: dict[str, Component] | None,
+    key: str,
+    folder: Path,
 ) -> tuple[dict[str, Component], list[str]]:
-    """Those that play: the scenario's own, or else the top level's, or else the defaults."""
-    asked = shared
+    """Those that play: the scenario's own, or else the top level's, or else the defaults.
+
+    A scenario of `methods` is about their losses, and so has no default algorithms.
+    """
+    asked, listed = shared or {}, shared if section.algorithms is None else section.algorithms
+    if listed == {} and section.forecasts is not None:
+        raise LifelongError(f"{key}.algorithms: it takes at least one to combine `forecasts`")
+    if listed == {} or (listed is None and section.methods):
+        return {}, []
     if section.algorithms or not shared:
         table_kind = "many series" if getattr(data.source, "series_column", None) else "forecasts"
         defaults = DEFAULT_ALGORITHMS[section.feedback if section.forecasts is None else table_kind]

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import Field, field_validator
 
 from lifelong.config.figures import FigureSection
-from lifelong.config.scenarios import ScenarioSection
-from lifelong.config.sections import Entries, Entry, Name, Section
+from lifelong.config.scenarios import Algorithms, ScenarioSection
+from lifelong.config.sections import Entry, Name, Section
 from lifelong.config.studies import StudySection
 from lifelong.config.sweeps import SweepSection
 from lifelong.meta.draws import MAX_DRAWS
@@ -22,7 +22,7 @@ class Config(Section):
     draws: Annotated[int, Field(ge=1, le=MAX_DRAWS)] | None = None
     datasets: dict[Name, Entry] = {}
     scenarios: dict[Name, ScenarioSection] = {}
-    algorithms: Entries | None = None
+    algorithms: Algorithms | None = None
     transfer: dict[Name, StudySection] = {}
     sweeps: dict[Name, SweepSection] = {}
     figures: FigureSection = Field(default_factory=FigureSection)

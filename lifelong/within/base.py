@@ -48,17 +48,18 @@ class Learner(ABC):
     def _start(self) -> None:
         """Set the state before the first row."""
 
-    def _checked_row(self, x: ArrayLike, y: float = 0.0) -> Floats:
-        """The features as an array, once they and any target are known to be usable."""
-        row, name = np.asarray(x, dtype=float), type(self).__name__
-        if row.shape != (self.n_features,):
-            raise LifelongError(
-                f"{name} takes one row of {self.n_features} features at a time, "
-                f"but was given an array of shape {row.shape}."
-            )
-        if not np.isfinite(row).all():
-            j = np.isfinite(row).argmin()
-            raise LifelongError(f"{name} was given x[{j}] = {row[j]}. Fill it in, or skip the row.")
-        if not math.isfinite(y):
-            raise LifelongError(f"{name} was given the target {y}. Skip the row.")
-        return row
+
+def checked_row(learner: Any, x: ArrayLike, y: float = 0.0) -> Floats:
+    """The features as an array, once they and any target are known to be usable by the learner."""
+    row, name = np.asarray(x, dtype=float), type(learner).__name__
+    if row.shape != (learner.n_features,):
+        raise LifelongError(
+            f"{name} takes one row of {learner.n_features} features at a time, "
+            f"but was given an array of shape {row.shape}."
+        )
+    if not np.isfinite(row).all():
+        j = np.isfinite(row).argmin()
+        raise LifelongError(f"{name} was given x[{j}] = {row[j]}. Fill it in, or skip the row.")
+    if not math.isfinite(y):
+        raise LifelongError(f"{name} was given the target {y}. Skip the row.")
+    return row

@@ -1,5 +1,6 @@
 """A representation that carries state from one task to the next."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from lifelong.arrays import Floats
 from lifelong.errors import LifelongError
 from lifelong.tasks.stream import Tasks
-from lifelong.within.family import Family, Score, checked_columns, score_whole
+from lifelong.within.family import Family, View, checked_columns
 from lifelong.within.representations import Function
 
 
@@ -27,8 +28,7 @@ class Carried(Family):
     def names(self) -> list[str]:
         return [self.name]
 
-    def evaluate(self, tasks: Tasks, score: Score) -> Floats:
-        scores = []
+    def views(self, tasks: Tasks) -> Iterator[View]:
         for place, x in enumerate(self._features(tasks)):
             task = tasks.part(place, place + 1)
             try:
@@ -38,9 +38,8 @@ class Carried(Family):
             mapped = Tasks(columns, task.targets, task.sizes, task.first)
             if self.intercept and not getattr(self.representation, "adds_intercept", False):
                 mapped = mapped.with_intercept()
-            scores.append(score_whole(mapped, score, starts))
+            yield View.whole(mapped, starts)
             self.representation.end_task(x.copy(), task.targets.copy())
-        return np.concatenate(scores)
 
 
 def shown(name: str, representation: Any, x: Floats) -> tuple[Floats, Floats | None]:

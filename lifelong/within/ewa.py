@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from lifelong.arrays import Floats
 from lifelong.parameters import Positive
-from lifelong.within.base import Learner
+from lifelong.within.base import Learner, checked_row
 from lifelong.within.losses import loss_value
 
 VALUES_AT_ONCE = 2**16
@@ -38,10 +38,10 @@ class EWA(Learner):
         return parameters.get("predictors", EWA.predictors) * (1e-7 + 1e-9 * n_features)
 
     def predict(self, x: ArrayLike) -> float:
-        return float(self._average(self._thetas @ self._checked_row(x), self._totals))
+        return float(self._average(self._thetas @ checked_row(self, x), self._totals))
 
     def update(self, x: ArrayLike, y: float, start: float = 0.0) -> None:
-        advice = self._thetas @ self._checked_row(x, y)
+        advice = self._thetas @ checked_row(self, x, y)
         self._totals: Floats = self._totals + loss_value(self.loss, start + advice, y)
 
     def _predictions(self, features: Floats, targets: Floats, starts: Floats) -> Floats:

@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -12,15 +12,34 @@ from lifelong.errors import LifelongError
 from lifelong.parameters import ParameterError
 from lifelong.tasks.limits import MAX_FEATURES
 from lifelong.tasks.stream import BLOCK_VALUES, Tasks
+from lifelong.within.starts import with_starts
 
 
-class Score(Protocol):
-    """Scores a block of tasks under masks of its features, as an array (task, mask, ...).
+class View(NamedTuple):
+    """Consecutive tasks under some of a family's representations, from the place `first` on.
 
-    `starts` has a number for each row, to which the learner's prediction is added.
+    Each of those representations is a mask of the tasks' features. `starts` has a number for each
+    row, to which a prediction is added. On the tasks that are `swapped`, the representations take
+    the masks in reverse order.
     """
 
-    def __call__(self, tasks: Tasks, masks: Bools, starts: Floats | None = None) -> Floats: ...
+    tasks: Tasks
+    masks: Bools
+    starts: Floats | None = None
+    first: int = 0
+    swapped: Bools | None = None
+
+    @classmethod
+    def whole(cls, tasks: Tasks, starts: Floats | None = None, first: int = 0) -> "View":
+        """One representation, with no feature masked."""
+        return cls(tasks, np.ones((1, tasks.features.shape[1]), dtype=bool), starts, first)
+
+    def under(self, k: int) -> Iterator[tuple[int, Floats, Floats, Floats]]:
+        """Each task's place in the stream, features, targets and starts, under one mask."""
+        for task, (x, y, starts) in enumerate(with_starts(self.tasks, self.starts)):
+            is_swapped = self.swapped is not None and self.swapped[task]
+            mask = self.masks[-1 - k if is_swapped else k]
+            yield self.tasks.first + task, np.multiply(x, mask, dtype=float, order="C"), y, starts
 
 
 @dataclass(eq=False)
@@ -64,8 +83,8 @@ class Family(ABC):
         """One name for each representation."""
 
     @abstractmethod
-    def evaluate(self, tasks: Tasks, score: Score) -> Floats:
-        """The scores of the next block under each representation."""
+    def views(self, tasks: Tasks) -> Iterator[View]:
+        """The next block under each representation. Each one's tasks come in their order."""
 
     def _masks(self, kept: Any) -> Bools:
         """Masks of the named features, extended to keep the intercept."""
@@ -76,23 +95,17 @@ class Family(ABC):
         """Each task's features, in double precision and without the intercept."""
         return (np.asarray(x[:, int(self.intercept) :], dtype=float) for x, _ in tasks)
 
-    def _score_mapped(
-        self, tasks: Tasks, score: Score, mapped: Iterable[Floats], intercept_value: float = 1.0
-    ) -> Floats:
-        """Score one representation, whose features are `mapped` for one task after another."""
-        scores, done = [], 0
+    def _mapped_views(
+        self, tasks: Tasks, mapped: Iterable[Floats], first: int = 0, intercept_value: float = 1.0
+    ) -> Iterator[View]:
+        """One representation, whose features are `mapped` for one task after another."""
+        done = 0
         for group in _within_memory(mapped):
             part, features = tasks.part(done, done + len(group)), np.concatenate(group)
             if self.intercept:
                 features = np.column_stack([np.full(len(features), intercept_value), features])
-            scores.append(score_whole(Tasks(features, part.targets, part.sizes, part.first), score))
+            yield View.whole(replace(part, features=features), first=first)
             done += len(group)
-        return np.concatenate(scores)
-
-
-def score_whole(tasks: Tasks, score: Score, starts: Floats | None = None) -> Floats:
-    """Score a block with no feature masked."""
-    return score(tasks, np.ones((1, tasks.features.shape[1]), dtype=bool), starts)
 
 
 def checked_columns(name: str, x: Floats, given: Any) -> Floats:

@@ -5,18 +5,19 @@ hence not on blocks or threads. The dimension is a run-time value, so the kernel
 once for features stored in double precision and once for single. Its arithmetic is always double.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
 from numba import njit
 
-from lifelong.arrays import Bools, Floats, Ints
-from lifelong.tasks.stream import Tasks
+from lifelong.arrays import Floats, Ints
 from lifelong.within import lanes
+from lifelong.within.family import View
 from lifelong.within.lanes import WIDTH, exp, if_less, load, log, magnitude, spread, sqrt, store
 from lifelong.within.losses import Loss, class_threshold
+from lifelong.within.scores import MAX_PLACES, OnlineScores
 
 SQUARE, ABSOLUTE = (get_args(Loss).index(name) for name in ("square", "absolute"))
 RING = 4  # rows laid out along the lanes: the last, this one and the next, and one spare
@@ -30,38 +31,47 @@ LOSSES, ERRORS = 4, 5  # their sums over the rows so far
 
 
 def descend(
-    tasks: Tasks,
-    masks: Bools,
+    view: View,
     steps: Floats,
-    starts: Floats | None,
     *,
     adapts: bool,
     radius: float,
     loss: Loss,
     has_classes: bool,
-) -> Floats:
-    """The mean loss and the error rate, as an array (task, mask, 2).
+    map_groups: Callable[..., Iterable[Any]] = map,
+    predictions: Floats | None = None,
+) -> OnlineScores:
+    """How a fresh learner does on each task under each mask. `steps` has a step for each task.
 
-    `steps` has a step for each task, and `starts` a number that is added to each row's prediction.
-    Errors are counted only if the target `has_classes`.
+    Errors are counted only if the target `has_classes`. `map_groups` may share the groups of eight
+    tasks among threads. For a view of one task, `predictions` (row, mask) is filled in if given.
     """
-    n_masks, d = masks.shape
+    tasks, (n_masks, d) = view.tasks, view.masks.shape
     features = np.ascontiguousarray(tasks.features)
-    starts = np.empty(0) if starts is None else starts
-    kept, widths = np.argsort(~masks, axis=1, kind="stable"), masks.sum(axis=1)
-    longest_first = np.argsort(-tasks.sizes, kind="stable")
-    scores = np.empty((len(tasks), n_masks, 2))
-    for first in range(0, len(tasks), WIDTH):
-        group = longest_first[first : first + WIDTH]
+    starts = np.empty(0) if view.starts is None else view.starts
+    predictions = np.empty((0, 0)) if predictions is None else predictions
+    kept, widths = np.argsort(~view.masks, axis=1, kind="stable"), view.masks.sum(axis=1)
+
+    def learn(group: Ints) -> tuple[Floats, Floats]:
         sizes, state = tasks.sizes[group], lanes.zeros(n_masks, ERRORS + 1)
         state[:, BASE_STEP, : len(group)] = steps[group]
+        by_row = np.empty((min(sizes[0], MAX_PLACES), n_masks))
         _descend_group(
             features, tasks.targets, starts, tasks.bounds[group], sizes, kept, widths,
-            lanes.zeros(n_masks, d), state, lanes.zeros(RING, d + 3), adapts, float(radius),
-            get_args(Loss).index(loss), has_classes, class_threshold(loss),
+            lanes.zeros(n_masks, d), state, lanes.zeros(RING, d + 3), by_row, predictions,
+            adapts, float(radius), get_args(Loss).index(loss), has_classes, class_threshold(loss),
         )  # fmt: skip
-        totals = state[:, [LOSSES, ERRORS], : len(group)]
-        scores[group] = np.moveaxis(totals / sizes, -1, 0)
+        return state[:, [LOSSES, ERRORS], : len(group)].T / sizes[:, None, None], by_row
+
+    scores = OnlineScores.zeros(tasks.sizes, n_masks)
+    longest_first = np.argsort(-tasks.sizes, kind="stable")
+    swapped = np.zeros(len(tasks), dtype=bool) if view.swapped is None else view.swapped
+    for order, members in ((1, ~swapped), (-1, swapped)):
+        chosen = longest_first[members[longest_first]]
+        groups = [chosen[first : first + WIDTH] for first in range(0, len(chosen), WIDTH)]
+        for group, (means, by_row) in zip(groups, map_groups(learn, groups), strict=True):
+            scores.loss[group], scores.error_rate[group] = means[:, :, ::order].swapaxes(0, 1)
+            scores.sums_by_row[: len(by_row)] += by_row[:, ::order]
     return scores
 
 
@@ -115,7 +125,7 @@ def _compile(lanes_source: bytes) -> Callable[..., None]:
     @njit(nogil=True, cache=True, no_cfunc_wrapper=True)
     def descend_group(
         x: Floats, y: Floats, starts: Floats, firsts: Ints, sizes: Ints, kept: Ints, widths: Ints,
-        theta: Floats, state: Floats, rows: Floats,
+        theta: Floats, state: Floats, rows: Floats, by_row: Floats, predictions: Floats,
         adapts: bool, radius: float, loss: int, has_classes: bool, threshold: float,
     ) -> None:  # fmt: skip
         _ = lanes_source
@@ -154,6 +164,10 @@ def _compile(lanes_source: bytes) -> Callable[..., None]:
                 store(state, k, MOVE, step * slope)
                 store(state, k, SHRINK, shrink)
                 store(state, k, LOSSES, load(state, k, LOSSES) + value * is_row)
+                if n < len(by_row):
+                    by_row[n, k] = lanes.total(value * is_row)
+                if n < len(predictions):
+                    predictions[n, k] = lanes.total(prediction * is_row)
                 if has_classes:
                     margin = prediction - spread(threshold)
                     label = if_less(margin, zero, zero, if_less(zero, margin, one, spread(0.5)))

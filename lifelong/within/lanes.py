@@ -98,6 +98,24 @@ def all_less(typing: Any, a: Any, b: Any) -> Any:
     return types.boolean(_lanes, _lanes), emit
 
 
+@intrinsic
+def total(typing: Any, vector: Any) -> Any:
+    """The sum of the lanes, which are added in pairs and always in the same order."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        (sums,), width = values, WIDTH
+        while width := width // 2:
+            places = ir.VectorType(ir.IntType(32), width)
+            low, high = (
+                builder.shuffle_vector(sums, sums, places(list(range(start, start + width))))
+                for start in (0, width)
+            )
+            sums = builder.fadd(low, high)
+        return builder.extract_element(sums, ir.IntType(32)(0))
+
+    return types.float64(_lanes), emit
+
+
 def _function(name: str) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         kind = ir.FunctionType(_VECTOR, [_VECTOR])

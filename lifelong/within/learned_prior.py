@@ -14,41 +14,39 @@ from lifelong.within.losses import Loss
 
 @dataclass(eq=False)
 class LearnedPrior:
-    """theta_t ~ N(mean, S), and y ~ N(x.theta_t, s2) or logistic, fitted to the tasks so far.
+    """theta_t ~ N(mean, S), and y ~ N(z.theta_t, s2) or logistic, fitted to the tasks so far.
 
-    A task starts from x.mean, and is learned on the columns S^(1/2) x / s. On those, `ridge` with
-    its penalty of 1 is Bayesian regression under the prior. Under the logistic loss the columns are
-    (d S)^(1/2) x, so that the learners' radius of 1 holds a typical task. A task counts `memory`
-    times as much as the next one. The first task is learned as under `identity`.
+    z is a 1 and the standardised features. A task starts from z.mean, and is learned on the columns
+    S^(1/2) z / s. On those, `ridge` with its penalty of 1 is Bayesian regression under the prior.
+    Under the logistic `loss` the columns are (d S)^(1/2) z, so that the learners' radius of 1 holds
+    a typical task. A task counts `memory` times as much as the next one.
     """
 
     n_features: int
     rng: Any = None
     _: KW_ONLY
-    intercept: bool = False
     loss: Loss = "square"
     memory: UpToOne = 1.0
 
     adds_intercept: ClassVar[bool] = True  # since the prior covers it too
 
     def __post_init__(self) -> None:
-        width = self.n_features + self.intercept
         family = named("bernoulli" if self.loss == "logistic" else "normal")
-        self._prior = OnlinePrior(width, family, self.memory)
-        self._mean, self._root = np.zeros(width), np.eye(width)
+        self._prior = OnlinePrior(self.n_features, family, self.memory)
+        self._take_prior()
 
     def transform(self, X: Floats) -> Floats:
-        return self._design(X) @ self._root
+        return self._prior.standardiser().apply(X) @ self._root
 
     def start(self, X: Floats) -> Floats:
-        return self._design(X) @ self._mean
+        return self._prior.standardiser().apply(X) @ self._mean
 
     def end_task(self, X: Floats, y: Floats) -> None:
-        self._prior.learn(self._design(X), y)
-        scale = len(self._mean) if self.loss == "logistic" else 1 / self._prior.noise
-        values, vectors = np.linalg.eigh(scale * self._prior.covariance)
-        self._root = (vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T
-        self._mean = self._prior.trust * self._prior.mean
+        self._prior.learn(X, y)
+        self._take_prior()
 
-    def _design(self, X: Floats) -> Floats:
-        return np.column_stack([np.ones(len(X)), X]) if self.intercept else X
+    def _take_prior(self) -> None:
+        self._mean, covariance = self._prior.for_new_task()
+        scale = len(covariance) if self.loss == "logistic" else 1
+        values, vectors = np.linalg.eigh(scale * covariance)
+        self._root = (vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T

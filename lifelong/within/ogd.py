@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lifelong.arrays import Bools, Floats
+from lifelong.arrays import Floats
 from lifelong.parameters import ParameterError, Positive
 from lifelong.tasks.stream import Tasks
-from lifelong.within.base import Learner
+from lifelong.within.base import Learner, checked_row
+from lifelong.within.family import View
 from lifelong.within.losses import loss_slope
+from lifelong.within.scores import OnlineScores
 
 
 @dataclass(eq=False, kw_only=True)
@@ -38,10 +40,10 @@ class OGD(Learner):
         return 4e-9 * n_features
 
     def predict(self, x: ArrayLike) -> float:
-        return float(self._theta @ self._checked_row(x))
+        return float(self._theta @ checked_row(self, x))
 
     def update(self, x: ArrayLike, y: float, start: float = 0.0) -> None:
-        x = self._checked_row(x, y)
+        x = checked_row(self, x, y)
         self._seen += 1
         self._squared_norms += float(x @ x)
         step = self._base_step()
@@ -54,24 +56,21 @@ class OGD(Learner):
         renamed = {"_energy": "_squared_norms"}  # since the pickles of version 1.0
         vars(self).update({renamed.get(name, name): value for name, value in state.items()})
 
-    def _online_scores(
-        self, tasks: Tasks, masks: Bools, has_classes: bool, starts: Floats | None = None
-    ) -> Floats:
+    def _online_scores(self, view: View, **options: Any) -> OnlineScores:
         """How fresh copies of this learner do on many tasks under many masks, by the kernel."""
         from lifelong.within.kernel import descend  # numba is slow to import
 
-        sizes, of_task = np.unique(tasks.sizes, return_inverse=True)
+        sizes, of_task = np.unique(view.tasks.sizes, return_inverse=True)
         steps = np.array([replace(self, n_samples=size)._base_step() for size in sizes])
-        return descend(
-            tasks,
-            masks,
-            steps[of_task],
-            starts,
-            adapts=self._adapts,
-            radius=self.radius,
-            loss=self.loss,
-            has_classes=has_classes,
-        )
+        settings: Any = {"adapts": self._adapts, "radius": self.radius, "loss": self.loss}
+        return descend(view, steps[of_task], **settings, **options)
+
+    def _predictions(self, features: Floats, targets: Floats, starts: Floats) -> Floats:
+        """What a fresh copy of this learner adds to the start of each row, by the kernel."""
+        view = View.whole(Tasks(features, targets, np.array([len(targets)])), starts)
+        predictions = np.empty((len(targets), 1))
+        self._online_scores(view, has_classes=False, predictions=predictions)
+        return predictions[:, 0] - starts
 
     def _start(self) -> None:
         if self.step and self.lipschitz:

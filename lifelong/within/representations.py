@@ -1,6 +1,6 @@
 """Families of representations that mask or map a dataset's numeric features."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -12,7 +12,7 @@ from lifelong.errors import LifelongError, listed
 from lifelong.parameters import ParameterError
 from lifelong.tasks.limits import MAX_FEATURES
 from lifelong.tasks.stream import Tasks
-from lifelong.within.family import Family, Score, checked_columns, score_whole
+from lifelong.within.family import Family, View, checked_columns
 
 
 class Identity(Family):
@@ -21,8 +21,8 @@ class Identity(Family):
     def names(self) -> list[str]:
         return ["identity"]
 
-    def evaluate(self, tasks: Tasks, score: Score) -> Floats:
-        return score_whole(tasks, score)
+    def views(self, tasks: Tasks) -> Iterator[View]:
+        yield View.whole(tasks)
 
 
 class DropOne(Family):
@@ -35,9 +35,9 @@ class DropOne(Family):
     def names(self) -> list[str]:
         return ["identity", *(f"without {name}" for name in self.feature_names)]
 
-    def evaluate(self, tasks: Tasks, score: Score) -> Floats:
+    def views(self, tasks: Tasks) -> Iterator[View]:
         d = len(self.feature_names)
-        return score(tasks, self._masks(1 - np.eye(d + 1, d, k=-1)))
+        yield View(tasks, self._masks(1 - np.eye(d + 1, d, k=-1)))
 
 
 class Alternating(Family):
@@ -50,11 +50,9 @@ class Alternating(Family):
     def names(self) -> list[str]:
         return ["identity on odd tasks", "identity on even tasks"]
 
-    def evaluate(self, tasks: Tasks, score: Score) -> Floats:
-        scores = score(tasks, np.repeat([[True], [False]], tasks.features.shape[1], axis=1))
-        even = (tasks.first + np.arange(len(tasks))) % 2 == 1
-        scores[even] = scores[even, ::-1]
-        return scores
+    def views(self, tasks: Tasks) -> Iterator[View]:
+        masks = np.repeat([[True], [False]], tasks.features.shape[1], axis=1)
+        yield View(tasks, masks, swapped=(tasks.first + np.arange(len(tasks))) % 2 == 1)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -74,8 +72,8 @@ class Subsets(Family):
     def names(self) -> list[str]:
         return sorted(self.subsets)
 
-    def evaluate(self, tasks: Tasks, score: Score) -> Floats:
-        return score(tasks, self._masks([self._kept(name) for name in self.names()]))
+    def views(self, tasks: Tasks) -> Iterator[View]:
+        yield View(tasks, self._masks([self._kept(name) for name in self.names()]))
 
     def _kept(self, subset: str) -> Bools:
         features = [name.casefold() for name in self.feature_names]
@@ -110,12 +108,9 @@ class RandomProjections(Family):
     def names(self) -> list[str]:
         return [f"projection {k + 1} to {self.dimension}" for k in range(self.count)]
 
-    def evaluate(self, tasks: Tasks, score: Score) -> Floats:
-        scores = [
-            self._score_mapped(tasks, score, (x @ matrix for x in self._features(tasks)))
-            for matrix in self._maps
-        ]
-        return np.concatenate(scores, axis=1)
+    def views(self, tasks: Tasks) -> Iterator[View]:
+        for k, matrix in enumerate(self._maps):
+            yield from self._mapped_views(tasks, (x @ matrix for x in self._features(tasks)), k)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -131,8 +126,8 @@ class Function(Family):
     def names(self) -> list[str]:
         return [self.name]
 
-    def evaluate(self, tasks: Tasks, score: Score) -> Floats:
-        return self._score_mapped(tasks, score, map(self._apply, self._features(tasks)))
+    def views(self, tasks: Tasks) -> Iterator[View]:
+        return self._mapped_views(tasks, map(self._apply, self._features(tasks)))
 
     def _apply(self, x: Floats) -> Floats:
         mapped = checked_columns(self.name, x, self.function(x.copy()))

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from lifelong.arrays import Floats
 from lifelong.parameters import ParameterError, Positive
-from lifelong.within.base import Learner
+from lifelong.within.base import Learner, checked_row
 
 ROWS_AT_ONCE = 64
 
@@ -31,10 +31,10 @@ class OnlineRidge(Learner):
         return 1e-5 + 1e-6 * n_features + 2e-9 * n_features**2
 
     def predict(self, x: ArrayLike) -> float:
-        return float(self._theta @ self._checked_row(x))
+        return float(self._theta @ checked_row(self, x))
 
     def update(self, x: ArrayLike, y: float, start: float = 0.0) -> None:
-        self._absorb(self._checked_row(x, y)[None], np.array([y - start], dtype=float))
+        self._absorb(checked_row(self, x, y)[None], np.array([y - start], dtype=float))
 
     def _predictions(self, features: Floats, targets: Floats, starts: Floats) -> Floats:
         """Predict and learn each row in turn, many rows at a time."""

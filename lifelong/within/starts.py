@@ -1,12 +1,14 @@
 """Learning from a start: a prediction for each row, to which the learner adds its own."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from lifelong.arrays import Floats
+from lifelong.errors import LifelongError
 from lifelong.parameters import declared
 from lifelong.tasks.stream import Tasks
 from lifelong.within.losses import Loss
@@ -18,23 +20,40 @@ def with_starts(tasks: Tasks, starts: Floats | None) -> Iterator[tuple[Floats, F
         yield x, y, np.zeros(len(y)) if starts is None else starts[first : first + len(y)]
 
 
-def updater(
-    learner: Any, loss: Loss, rng: np.random.Generator
-) -> Callable[[Floats, float, float], None]:
-    """An `update(x, y, start)` for any learner, even one that knows nothing of starts.
+def row_by_row(
+    learner: Any, x: Floats, y: Floats, starts: Floats, loss: Loss, rng: np.random.Generator
+) -> Floats:
+    """The predictions of any learner or method, each made before it learns from that row.
 
-    Such a learner is given the target less the start. A label cannot be shifted, so there a row
-    whose label the start expects is shown only with the chance exp(-|start|). Among the rows that
-    are shown, the log odds are then the true ones less the start (Fithian and Hastie 2014).
+    One whose `update` has no `start` is given the target less the start. A label cannot be shifted,
+    so there a row whose label the start expects is shown only with the chance exp(-|start|). Among
+    the rows that are shown, the log odds are then the true ones less the start (Fithian and Hastie
+    2014). Once the learner has overflowed it is called no more, and its predictions are NaN.
     """
-
-    def update(x: Floats, y: float, start: float) -> None:
-        if is_told:
-            learner.update(x, y, start=start)
-        elif loss != "logistic":
-            learner.update(x, y - start)
-        elif (start > 0) != y or rng.random() < math.exp(-abs(start)):
-            learner.update(x, y)
-
     is_told = "start" in declared(type(learner).update)
-    return update
+    predictions = np.full(len(y), np.nan)
+    rows = zip(x, y.tolist(), starts.tolist(), strict=True)
+    with np.errstate(over="ignore", invalid="ignore"), suppress(OverflowError):
+        for i, (row, target, start) in enumerate(rows):
+            prediction = start + one_number(learner, learner.predict(row.copy()))
+            if not math.isfinite(prediction):
+                break
+            predictions[i] = prediction
+            if is_told:
+                learner.update(row.copy(), target, start=start)
+            elif loss != "logistic":
+                learner.update(row.copy(), target - start)
+            elif (start > 0) != target or rng.random() < math.exp(-abs(start)):
+                learner.update(row.copy(), target)
+    return predictions
+
+
+def one_number(learner: Any, prediction: Any) -> float:
+    """What `predict` returned, which may be an array or a tensor of one element."""
+    try:
+        return float(prediction.item() if hasattr(prediction, "item") else prediction)
+    except (TypeError, ValueError, RuntimeError):
+        raise LifelongError(
+            f"{type(learner).__name__}.predict returned {prediction!r:.80}. It must return one "
+            "number, which for two classes is the log odds of the label 1."
+        ) from None

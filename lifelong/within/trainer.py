@@ -1,20 +1,25 @@
 """Running a fresh learner on each task, by the fastest way that its class offers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from lifelong.arrays import Bools, Floats
+from lifelong.arrays import Floats
 from lifelong.parameters import build, declared
 from lifelong.seeding import generator
-from lifelong.tasks.stream import Tasks
 from lifelong.within.base import Learner
-from lifelong.within.losses import Loss, error_value, loss_value
-from lifelong.within.starts import updater, with_starts
+from lifelong.within.family import View
+from lifelong.within.losses import Loss
+from lifelong.within.scores import OnlineScores
+from lifelong.within.starts import row_by_row
 
 OWN_SECONDS_PER_ROW = 1e-4  # of a learner that does not state its cost, and is called row by row
+
+Isolation = Callable[[Hashable], AbstractContextManager[Any]]
+"""Gives the context in which a user's code runs for one column of losses, or one candidate."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Trainer:
     loss: Loss
     seed: int
     has_classes: bool = False  # whether errors of class are counted too
+    isolation: Isolation = nullcontext
 
     @property
     def radius(self) -> float:
@@ -49,34 +55,28 @@ class Trainer:
         """An upper estimate, for one representation, from which a cluster is asked for time."""
         if self._defines("seconds_per_row"):
             return self.learner.seconds_per_row(n_features, **self.parameters)
-        return OWN_SECONDS_PER_ROW
+        return 1e-8 * n_features if self._defines("side_by_side") else OWN_SECONDS_PER_ROW
 
-    def online_scores(self, tasks: Tasks, masks: Bools, starts: Floats | None = None) -> Floats:
-        """The mean loss and, for two classes, the error rate, as an array (task, mask, 2)."""
+    def online_scores(self, view: View, map_groups: Any = map) -> OnlineScores:
+        """A compiled learner's groups of tasks go through `map_groups`, which may use threads."""
+        tasks = view.tasks
         if self.is_compiled:
             learner = self._fresh(tasks.first, *tasks.features.shape)
-            return learner._online_scores(tasks, masks, self.has_classes, starts)
-        return np.array(
-            [
-                [self._learn_task(task, np.multiply(x, mask, dtype=float), y, s) for mask in masks]
-                for task, (x, y, s) in enumerate(with_starts(tasks, starts), tasks.first)
-            ]
-        )
+            return learner._online_scores(view, has_classes=self.has_classes, map_groups=map_groups)
+        scores = OnlineScores.zeros(tasks.sizes, len(view.masks))
+        for k in range(len(view.masks)):
+            with self.isolation(view.first + k):
+                for task, x, y, starts in view.under(k):
+                    predictions = self.predictions(task, x, y, starts)
+                    scores.record(task - tasks.first, k, self.loss, predictions, y)
+        return scores
 
-    def _learn_task(self, task: int, x: Floats, y: Floats, starts: Floats) -> tuple[float, float]:
+    def predictions(self, task: int, x: Floats, y: Floats, starts: Floats) -> Floats:
+        """What a fresh learner predicts for each row of one task, before it learns from it."""
         learner = self._fresh(task, *x.shape)
         if self._defines("_predictions"):
-            predictions = starts + learner._predictions(x, y, starts)
-        else:
-            update = updater(learner, self.loss, generator(self.seed, "kept rows", task))
-            predictions = np.empty(len(y))
-            for i, row in enumerate(x):
-                predictions[i] = starts[i] + learner.predict(row.copy())
-                update(row.copy(), float(y[i]), float(starts[i]))
-        with np.errstate(over="ignore", invalid="ignore"):  # reported later, as divergence
-            loss = loss_value(self.loss, predictions, y).mean()
-            errors = error_value(self.loss, predictions, y).mean() if self.has_classes else 0.0
-        return float(loss), float(errors)
+            return starts + learner._predictions(x, y, starts)
+        return row_by_row(learner, x, y, starts, self.loss, generator(self.seed, "kept rows", task))
 
     def _defines(self, shortcut: str) -> bool:
         # An inherited shortcut would bypass whatever a subclass overrides.

@@ -13,7 +13,7 @@ from lifelong.errors import LifelongError
 from lifelong.parameters import Positive
 from lifelong.tasks.limits import MAX_FEATURES, MAX_TASK_VALUES
 from lifelong.tasks.stream import Tasks
-from lifelong.within.family import Family, Score
+from lifelong.within.family import Family, View
 
 
 class UnitVectors(Family):
@@ -31,14 +31,16 @@ class UnitVectors(Family):
     def default_radius(self) -> float:
         return math.sqrt(self.dimension)
 
-    def evaluate(self, tasks: Tasks, score: Score) -> Floats:
+    def views(self, tasks: Tasks) -> Iterator[View]:
         if (rows := tasks.sizes.max()) * self.dimension > MAX_TASK_VALUES:
             raise LifelongError(
                 f"A task has {rows:,} rows, and {self.names()[0]} gives each {self.dimension:,} "
                 f"features. One task may hold at most {MAX_TASK_VALUES:,} values: split the task, "
                 "or use a representation of lower dimension."
             )
-        return self._score_mapped(tasks, score, self._vectors(tasks), self.dimension**-0.25)
+        return self._mapped_views(
+            tasks, self._vectors(tasks), intercept_value=self.dimension**-0.25
+        )
 
     @abstractmethod
     def _vectors(self, tasks: Tasks) -> Iterator[Floats]:

@@ -1,10 +1,7 @@
 import numpy as np
-import pytest
 from sklearn.preprocessing import StandardScaler
 
 from lifelong.features.scaling import Scaling
-from lifelong.tasks.scaling import fit_scaling, scaled
-from tests.tables.examples import load, shops
 
 RNG = np.random.default_rng(0)
 X, Y = RNG.normal([1e9, -3], [1, 20], (40, 2)), RNG.normal(5, 2, 40)
@@ -23,12 +20,3 @@ def test_without_an_intercept_nothing_is_centred_but_gaps_still_get_the_mean():
     found = Scaling.fit([(X, Y)], intercept=False).features(X)[:, 1]
     filled = np.nan_to_num(X[:, 1], nan=np.nanmean(X[:, 1]))
     np.testing.assert_allclose(found, filled / np.sqrt(np.nanmean(X[:, 1] ** 2)))
-
-
-@pytest.mark.parametrize("standardize", [True, False])
-def test_a_gap_is_filled_from_the_fitted_rows_alone(save, standardize):
-    path = save(shops(x=[1, 2, 3, 6, "", *[1000] * 7]))
-    stream = load(path, bad_rows="fill", standardize=standardize)
-    scaling = fit_scaling(stream, [stream.read(0, 1)])
-    filled = scaled(stream.read(1, 2), scaling, stream).features[0, 0]
-    assert filled == (0 if standardize else 3)

@@ -47,7 +47,7 @@ def test_one_job_encodes_for_every_seed_scenario_learner_and_target(plan, tmp_pa
             "learner": {"step": 1},
         },
     )
-    assert len(hashes(varied, "losses")) == 6 and len(hashes(varied, "encode")) == 1
+    assert len(hashes(varied, "losses")) == 9 and len(hashes(varied, "encode")) == 1
     assert hashes(varied, "encode") == hashes(plan(), "encode")
 
 
@@ -79,9 +79,7 @@ def test_without_the_extra_no_job_is_planned(plan, monkeypatch):
 
 def test_a_dataset_with_text_gets_hashed_words_by_default(plan):
     default = plan(scenarios__text__representations=None)
-    assert [f.kind for f in default.of_rule("losses")[0].arguments["representations"]] == [
-        "hashed_text"
-    ]
+    assert default.of_rule("losses")[0].arguments["features"].kind == "hashed_text"
     assert not default.of_rule("encode")
 
 

@@ -56,7 +56,7 @@ def stream(loss, dimension=3):
 def scores(representation, tasks, learner=OGD, loss="square", intercept=False, **parameters):
     family = Carried([], intercept, None, name="mine", representation=representation)
     trainer = Trainer(learner, parameters, loss, 0, loss == "logistic")
-    return loss_matrix([tasks.with_intercept() if intercept else tasks], [family], trainer, 2)
+    return loss_matrix([tasks.with_intercept() if intercept else tasks], family, trainer, 2)
 
 
 @pytest.mark.parametrize("learner", [OGD, Uncompiled, EWA, OnlineRidge, Unaware])

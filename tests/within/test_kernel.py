@@ -8,8 +8,9 @@ from sklearn.linear_model import SGDRegressor
 from lifelong import LifelongError
 from lifelong.datasets.synthetic import Linear
 from lifelong.within import EWA, OGD
+from lifelong.within.family import View
 from lifelong.within.matrix import loss_matrix
-from lifelong.within.representations import DropOne
+from lifelong.within.representations import Alternating, DropOne
 from lifelong.within.trainer import Trainer
 
 
@@ -36,7 +37,7 @@ class Uncompiled(OGD):
 def drop_one(tasks, trainer, threads=1, cut=None):
     family = DropOne([str(j) for j in range(tasks.features.shape[1])], False, None)
     blocks = [tasks.part(0, cut), tasks.part(cut, len(tasks))] if cut else [tasks]
-    return loss_matrix(blocks, [family], trainer, threads)
+    return loss_matrix(blocks, family, trainer, threads)
 
 
 @pytest.mark.parametrize("dimension", [1, 5, 33])
@@ -44,9 +45,8 @@ def drop_one(tasks, trainer, threads=1, cut=None):
 def test_the_kernel_agrees_with_a_plain_loop(dimension, radius):
     tasks = ragged(dimension)
     masks = np.random.default_rng(0).random((5, dimension)) < np.linspace(0, 1, 5)[:, None]
-    found = Trainer(OGD, {"step": 0.2, "radius": radius}, "square", 0).online_scores(tasks, masks)[
-        ..., 0
-    ]
+    trainer = Trainer(OGD, {"step": 0.2, "radius": radius}, "square", 0)
+    found = trainer.online_scores(View(tasks, masks)).loss
     expected = [[plain(x * mask, y, 0.2, radius) for mask in masks] for x, y in tasks]
     np.testing.assert_allclose(found, expected, rtol=1e-9)
 
@@ -99,9 +99,26 @@ def test_the_learner_agrees_with_scikit_learn():
 @pytest.mark.parametrize("loss", ["square", "absolute"])
 def test_threads_and_blocks_change_no_bit(loss):
     tasks, trainer = ragged(4, tasks=21), Trainer(OGD, {"radius": 0.5}, loss, 0)
-    expected = drop_one(tasks, trainer)[:2]
-    np.testing.assert_array_equal(drop_one(tasks, trainer, threads=3)[:2], expected)
-    np.testing.assert_array_equal(drop_one(tasks, trainer, threads=30, cut=5)[:2], expected)
+    one, three = drop_one(tasks, trainer), drop_one(tasks, trainer, threads=3)
+    np.testing.assert_array_equal(three[:2], one[:2])
+    np.testing.assert_array_equal(three.loss_by_row, one.loss_by_row)
+    np.testing.assert_array_equal(drop_one(tasks, trainer, threads=30, cut=5)[:2], one[:2])
+
+
+@pytest.mark.parametrize("learner", [OGD, Uncompiled])
+def test_the_loss_by_row_is_a_mean_over_the_tasks_that_reach_the_row(learner):
+    tasks, family = ragged(2, tasks=19), Alternating(["a", "b"], False, None)
+    losses = np.full((19, tasks.sizes.max(), 2), np.nan)
+    for task, (x, y) in enumerate(tasks):
+        online = OGD(2, len(y))
+        for i, (row, target) in enumerate(zip(x, y, strict=True)):
+            losses[task, i, task % 2] = (online.predict(row) - target) ** 2
+            losses[task, i, 1 - task % 2] = target**2
+            online.update(row, target)
+    blocks = [tasks.part(0, 3), tasks.part(3, 19)]
+    found = loss_matrix(blocks, family, Trainer(learner, {}, "square", 0))
+    np.testing.assert_allclose(found.loss_by_row, np.nanmean(losses, axis=0))
+    np.testing.assert_allclose(found.loss, np.nanmean(losses, axis=1))
 
 
 def test_regret_within_tasks_stays_within_its_bound():

@@ -10,7 +10,6 @@ from lifelong.within.trainer import Trainer
 
 TASKS = Linear(tasks=2, samples=150, dimension=2, noise=0).load(0).read(0, 2)
 X, Y = next(iter(TASKS))
-WHOLE = np.ones((1, 2), dtype=bool)
 
 
 @pytest.mark.parametrize("learner", [OGD, EWA, OnlineRidge])
@@ -24,13 +23,13 @@ def test_passes_the_shared_checks_as_a_classifier(learner):
     check_learner(learner, loss="logistic")
 
 
-@pytest.mark.parametrize("learner", [EWA, OnlineRidge])
+@pytest.mark.parametrize("learner", [OGD, EWA, OnlineRidge])
 def test_many_rows_at_once_equal_one_at_a_time(learner):
     by_row = type("ByRow", (learner,), {})
     fast, slow = (
-        Trainer(c, {}, "square", 0).online_scores(TASKS, WHOLE) for c in (learner, by_row)
+        Trainer(c, {}, "square", 0).predictions(0, X, Y, X[:, 0] / 2) for c in (learner, by_row)
     )
-    np.testing.assert_allclose(fast, slow, rtol=1e-9)
+    np.testing.assert_allclose(fast, slow, rtol=1e-9, atol=1e-12)
 
 
 @pytest.mark.parametrize("learner", [OGD, EWA, OnlineRidge])

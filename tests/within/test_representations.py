@@ -7,7 +7,7 @@ from lifelong import LifelongError
 from lifelong.datasets.published import LondonSchools
 from lifelong.datasets.synthetic import Linear
 from lifelong.report.intervals import estimate
-from lifelong.tasks.scaling import fit_scaling, scaled
+from lifelong.tasks.scaling import PastScaling
 from lifelong.within import OGD
 from lifelong.within import representations as families
 from lifelong.within.carried import Carried
@@ -26,7 +26,7 @@ def losses(family, tasks=TASKS, names=NAMES, intercept=False, **parameters):
     made = family(names, intercept, np.random.default_rng(0), **parameters)
     tasks = tasks.with_intercept() if intercept else tasks
     blocks = [tasks.part(0, 3), tasks.part(3, len(tasks))]
-    return loss_matrix(blocks, [made], Trainer(OGD, {}, "square", 0))[0]
+    return loss_matrix(blocks, made, Trainer(OGD, {}, "square", 0))[0]
 
 
 @pytest.mark.parametrize("intercept", [False, True])
@@ -100,5 +100,5 @@ def test_the_learned_map_beats_learning_alone_on_low_rank_tasks():
 def test_the_default_step_suits_the_london_schools(published_data):
     stream = LondonSchools().load(0)
     tasks = stream.read(0, 139)
-    tasks = scaled(tasks, fit_scaling(stream, [tasks]), stream)
+    tasks = PastScaling(stream).apply(tasks)
     assert losses(families.DropOne, tasks, stream.feature_names, True).mean(axis=0).min() < 0.87

@@ -43,13 +43,13 @@ def random_features(n_features, **parameters):
 
 def vectors_of(family, tasks=TASKS):
     """The features that the family hands to the learner."""
-    return family.evaluate(tasks, lambda block, *_: block.features)
+    return np.concatenate([view.tasks.features for view in family.views(tasks)])
 
 
 def scores(family, tasks=TASKS, learner=OGD, loss="logistic", **parameters):
     tasks = tasks.with_intercept() if family.intercept else tasks
     trainer = Trainer(learner, parameters, loss, 0, has_classes=loss == "logistic")
-    return loss_matrix([tasks.part(0, 2), tasks.part(2, len(tasks))], [family], trainer)
+    return loss_matrix([tasks.part(0, 2), tasks.part(2, len(tasks))], family, trainer)
 
 
 @pytest.mark.parametrize("family", [hashed, encoded])

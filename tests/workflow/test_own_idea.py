@@ -114,7 +114,7 @@ def test_a_mistake_is_refused_before_any_job(project, dataset, representation, m
 
 def test_a_function_may_still_have_a_parameter_named_loss(project):
     planned = plan(project, {"kind": "mine.py:labels"}, [{"kind": "mine.py:scaled", "loss": "a"}])
-    assert planned.of_rule("losses")[0].arguments["representations"][0].parameters == {"loss": "a"}
+    assert planned.of_rule("losses")[0].arguments["features"].parameters == {"loss": "a"}
 
 
 def test_the_transfer_method_of_the_docs_beats_stl_on_real_data(project, published_data):

@@ -41,8 +41,7 @@ def test_text_and_numeric_representations_compete(tickets):
         {"hashed_text": {"label": "Words"}},
     ]
     tickets.run(edited(CONFIG, seeds=[0], scenarios__text__representations=families))
-    (path,) = tickets.results.glob("cache/losses/*.nc")
-    losses = tickets.dataset(path)
+    losses = tickets.dataset("regret/text.nc").isel(seed=0)
     assert list(losses.representation) == ["identity", "25 random features", "Words"]
     np.testing.assert_allclose(losses.radius, [1, 5, 512**0.5])
     *numeric, words = losses.error_rate.mean("task").values

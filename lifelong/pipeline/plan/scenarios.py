@@ -14,7 +14,7 @@ from lifelong.meta.plays import is_bandit
 from lifelong.pipeline.job import Job
 from lifelong.pipeline.plan.graph import Plan
 from lifelong.pipeline.plan.labels import labels_of
-from lifelong.pipeline.plan.losses import losses_job, matrix_shape
+from lifelong.pipeline.plan.losses import learning_settings, losses_job, matrix_shape, method_labels
 from lifelong.pipeline.resources import Needs
 
 RECORDED_KEYS = {"loss_bound", "centre_losses", "switches", "feedback", "delay"}
@@ -22,24 +22,28 @@ RECORDED_KEYS = {"loss_bound", "centre_losses", "switches", "feedback", "delay"}
 
 def plan_scenario(plan: Plan, experiment: Experiment, name: str) -> None:
     scenario = experiment.scenarios[name]
-    losses = _losses_jobs(plan, scenario)
+    losses = losses_jobs(plan, scenario)
     regrets = _plays(plan, scenario, losses, experiment.config.draws)
     count, (tasks, representations) = len(regrets) * len(losses), _shape(scenario)
     recorded = {"gradient", "feedback", "delay"} if scenario.forecast_loss else RECORDED_KEYS
+    learning = scenario.learning
+    labels = labels_of(scenario.section.label or name, scenario.algorithms)
+    if learning and learning.has_methods:
+        labels["methods"] = method_labels(learning)
     gathered = plan.published(
         "scenario",
         name,
         inputs={"losses": losses, "regrets": regrets},
         outputs={"gathered": f"regret/{name}.nc"},
-        arguments={"notes": _notes(scenario)},
+        arguments={"notes": _notes(scenario), "namings": learning.namings if learning else None},
         settings={
-            **losses[0].settings,
+            **losses_settings(plan, scenario, losses[0]),
             **scenario.section.model_dump(include=recorded),
             **({"level": scenario.level} if scenario.level else {}),
             "draws": experiment.config.draws,
             "algorithms": list(scenario.algorithms.items()),
         },
-        labels=labels_of(scenario.section.label or name, scenario.algorithms),
+        labels=labels,
         needs=Needs(
             seconds=2 + count * (0.01 + 1e-6 * tasks * representations),
             values=10 * tasks * (representations * len(losses) + count),
@@ -66,28 +70,42 @@ def plan_scenario(plan: Plan, experiment: Experiment, name: str) -> None:
 def regret_jobs(plan: Plan, experiment: Experiment, name: str) -> dict[str, list[Job]]:
     """For each of a scenario's algorithms, a job for each seed. Forecasts have one for all."""
     scenario = experiment.scenarios[name]
-    plays = _plays(plan, scenario, _losses_jobs(plan, scenario), experiment.config.draws)
+    plays = _plays(plan, scenario, losses_jobs(plan, scenario), experiment.config.draws)
     repeats = len(plan.seeds) if scenario.forecast_loss else 1
     return {entry: jobs * repeats for entry, jobs in plays.items()}
 
 
-def _losses_jobs(plan: Plan, scenario: Scenario) -> list[Job]:
-    """A job for each seed, or one for a table of forecasts, which no seed changes."""
+def losses_jobs(plan: Plan, scenario: Scenario) -> list[list[Job]]:
+    """For each seed, a job for each method or family of representations, or one for ready losses.
+
+    No seed changes a table of forecasts, so it has one job in all.
+    """
     name, data = scenario.name, scenario.data
-    if scenario.learning:
-        return [losses_job(plan, name, data, scenario.learning, seed) for seed in plan.seeds]
+    if learning := scenario.learning:
+        return [
+            [losses_job(plan, name, data, learning, entry, seed) for entry in learning.entries]
+            for seed in plan.seeds
+        ]
     job = partial(plan.cached, "losses", [name], needs=_one_pass(scenario))
     if scenario.forecast_loss:
         arguments = {"forecasts": data.component, "loss": asdict(scenario.forecast_loss)}
-        return [job(step="given_forecasts", seed=None, arguments=arguments)]
+        return [[job(step="given_forecasts", seed=None, arguments=arguments)]]
     return [
-        job(step="given_losses", seed=seed, arguments={"losses": data.component})
+        [job(step="given_losses", seed=seed, arguments={"losses": data.component})]
         for seed in plan.seeds
     ]
 
 
+def losses_settings(plan: Plan, scenario: Scenario, jobs: list[Job]) -> dict[str, Any]:
+    """The settings of one seed's loss matrix, whose columns these jobs make."""
+    if not scenario.learning:
+        return jobs[0].settings
+    settings = learning_settings(plan, scenario.learning)
+    return plan.describe({"dataset": scenario.data.component, **settings})
+
+
 def _plays(
-    plan: Plan, scenario: Scenario, losses: list[Job], draws: int | None
+    plan: Plan, scenario: Scenario, losses: list[list[Job]], draws: int | None
 ) -> dict[str, list[Job]]:
     """For each algorithm, a job for each loss matrix."""
     jobs = {}
@@ -101,12 +119,17 @@ def _plays(
                 [scenario.name, entry],
                 seed=seed,
                 step="combine" if scenario.forecast_loss else "regret",
-                inputs={"losses": matrix},
+                inputs={"losses": parts[0] if scenario.forecast_loss else parts},
                 arguments=arguments,
                 needs=_needs_of_play(scenario, algorithm, its_draws),
             )
-            for seed, matrix in zip(plan.seeds, losses, strict=False)
+            for seed, parts in zip(plan.seeds, losses, strict=False)
         ]
+        if scenario.learning:  # A job inherits the settings of only its last input.
+            settings = losses_settings(plan, scenario, losses[0]) | plan.describe(arguments)
+            for job in jobs[entry]:
+                job.settings.clear()
+                job.settings.update(settings)
     return jobs
 
 

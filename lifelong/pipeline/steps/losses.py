@@ -1,8 +1,8 @@
-"""Learn every task under every representation."""
+"""Learn every task with one method, or under each representation of one family."""
 
 import json
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,31 +14,35 @@ from lifelong import netcdf
 from lifelong.config.component import Component
 from lifelong.errors import LifelongError, listed
 from lifelong.likelihoods import named
-from lifelong.parameters import build, declared
+from lifelong.parameters import build
+from lifelong.pipeline.isolation import Isolated
 from lifelong.pipeline.provenance import Provenance
 from lifelong.progress import Progress
 from lifelong.seeding import generator
 from lifelong.tasks.file import open_tasks
 from lifelong.tasks.limits import MAX_LOSSES
-from lifelong.tasks.scaling import fit_scaling, scaled
-from lifelong.tasks.stream import Stream, Tasks
+from lifelong.tasks.scaling import PastScaling
+from lifelong.tasks.stream import Stream
 from lifelong.text.stored import read_vectors
 from lifelong.within.carried import Carried, family_of
 from lifelong.within.family import Family
+from lifelong.within.grid import Candidate, Grid, candidates_of, spelt
 from lifelong.within.losses import Loss, loss_for
 from lifelong.within.matrix import loss_matrix
 from lifelong.within.representations import Function
+from lifelong.within.scores import tasks_by_row
 from lifelong.within.text import Encoded, texts_by_task
 from lifelong.within.trainer import Trainer
+from lifelong.within.tuning import tune_online
 
 
 def run(
     *,
     tasks: Path,
     vectors: Mapping[str, Path],
+    features: Component,
     learner: Component,
-    representations: list[Component],
-    representation_labels: list[str | None] | None = None,
+    grid: Grid | None,
     loss: Loss | None,
     output: Path,
     seed: int,
@@ -46,42 +50,85 @@ def run(
     threads: int,
     progress: Progress,
 ) -> None:
-    """`vectors` has the file of each pretrained model that a representation names."""
+    """`vectors` has the file of any pretrained model that the features name."""
     with open_tasks(tasks, as_stored=True) as stream:
-        loss, has_classes = loss_for(stream.likelihood, loss), named(stream.likelihood).has_classes
-        families = [
-            _family(component, _name(component, representations), stream, vectors, loss, seed)
-            for component in representations
-        ]
-        names = _names(families, representation_labels or [None] * len(families))
-        if len(names) * len(stream.sizes) > MAX_LOSSES:
-            raise LifelongError(f"tasks x representations may be at most {MAX_LOSSES:,}.")
-        trainer = Trainer(learner.factory, learner.arguments, loss, seed, has_classes)
-        scores = loss_matrix(_blocks(stream, progress), families, trainer, threads)
-    variables = {
+        variables = learn(stream, features, learner, grid, loss, seed, vectors, threads, progress)
+    notes = [f"{m}: {note}" for m, path in vectors.items() for note in netcdf.read_notes(path)]
+    described = {
+        "loss_name": loss_for(stream.likelihood, loss),
+        "standardized": int(stream.standardize),
+        "unused": _unused_columns(stream, family_of(features.factory)),
+    }
+    if schema := stream.schema:
+        described |= {"task_column": schema.task_heading, "target": schema.target}
+    netcdf.write(output, variables, provenance.attributes([*stream.notes, *notes]) | described)
+
+
+def learn(
+    stream: Stream,
+    features: Component,
+    learner: Component,
+    grid: Grid | None,
+    loss: Loss | None,
+    seed: int,
+    vectors: Mapping[str, Path] | None = None,
+    threads: int = 1,
+    progress: Progress = iter,
+) -> netcdf.Variables:
+    """With a `grid` there is one column, tuned online. Otherwise each representation has one."""
+    loss, has_classes = loss_for(stream.likelihood, loss), named(stream.likelihood).has_classes
+    scaling = PastScaling(stream)
+    scaled = (scaling.apply(stream.read(*span)) for span in progress(stream.spans()))
+    blocks = (block.with_intercept() if stream.intercept else block for block in scaled)
+    candidates = [] if grid is None else candidates_of(learner.factory, learner.arguments, grid)
+    with Isolated([features, learner])("from whatever runs next in this process"):
+        family = _family(features, stream, vectors or {}, loss, seed)
+        count = len(family.names()) * max(len(candidates), 1)
+        if count * len(stream.sizes) > MAX_LOSSES:
+            what = "candidates" if candidates else "representations"
+            raise LifelongError(f"tasks x {what} may be at most {MAX_LOSSES:,}.")
+        isolation: Any = Isolated([learner]) if count > 1 else nullcontext
+        trainer = Trainer(learner.factory, learner.arguments, loss, seed, has_classes, isolation)
+        scores: Any
+        if grid is None:
+            scores = loss_matrix(blocks, family, trainer, threads)
+            own = {
+                "representation": ("representation", family.names()),
+                "radius": ("representation", scores.radius),
+                "best_loss": ("task representation", scores.best_loss),
+            }
+        else:
+            scores = tune_online(blocks, family, trainer, [each.settings for each in candidates])
+            own = {
+                "representation": ("representation", [learner.factory.__name__]),
+                "candidate_loss": ("task candidate", scores.candidate_loss),
+                "chosen": ("task", scores.chosen),
+                **_described(candidates, family.names()),
+            }
+    if has_classes:
+        own["error_rate"] = ("task representation", scores.error_rate)
+    return {
         "task": ("task", np.arange(1, len(stream.sizes) + 1)),
         "task_name": ("task", stream.names),
-        "representation": ("representation", names),
-        "radius": ("representation", scores.radius),
         "loss": ("task representation", scores.loss),
-        "best_loss": ("task representation", scores.best_loss),
+        "loss_by_row": ("row representation", scores.loss_by_row),
+        "tasks_by_row": ("row", tasks_by_row(stream.sizes)),
+        **own,
     }
-    if scores.error_rate is not None:
-        variables["error_rate"] = ("task representation", scores.error_rate)
-    notes = [*stream.notes, *_unused_columns(stream, families)]
-    notes += [f"{m}: {note}" for m, path in vectors.items() for note in netcdf.read_notes(path)]
-    schema = stream.schema
-    columns = {"task_column": schema.task_heading, "target": schema.target} if schema else {}
-    netcdf.write(output, variables, provenance.attributes(notes) | columns)
+
+
+def _described(candidates: list[Candidate], representations: list[str]) -> netcdf.Variables:
+    """Each candidate's settings and edges, as JSON. Several representations are candidates too."""
+    features = [{"features": name} for name in representations] if representations[1:] else [{}]
+    settings = [f | each.settings for f in features for each in candidates]
+    return {
+        "candidate_settings": ("candidate", [json.dumps(s, default=spelt) for s in settings]),
+        "candidate_edges": ("candidate", [json.dumps(c.edges) for c in candidates] * len(features)),
+    }
 
 
 def _family(
-    component: Component,
-    name: str,
-    stream: Stream,
-    vectors: Mapping[str, Path],
-    loss: Loss,
-    seed: int,
+    component: Component, stream: Stream, vectors: Mapping[str, Path], loss: Loss, seed: int
 ) -> Family:
     rng = generator(seed, f"representations {json.dumps(component.parameters, sort_keys=True)}")
     kind: Any = family_of(component.factory)
@@ -95,7 +142,7 @@ def _family(
             if_declared=if_declared | {"loss": loss},
             **component.arguments,
         )
-        return Carried(*context, name=name, representation=made)
+        return Carried(*context, name=component.kind.rpartition(":")[2], representation=made)
     if kind is Function:
         function = partial(build, component.factory, if_declared=if_declared, **component.arguments)
         return Function(*context, name=component.attribute, function=function)
@@ -105,54 +152,10 @@ def _family(
     return kind(*context, **supplied, **component.arguments)
 
 
-def _name(component: Component, components: list[Component]) -> str:
-    """Its kind, and if that is there twice, the parameters that set it apart from the default."""
-    twins = [other.parameters for other in components if other.kind == component.kind]
-    settings = [
-        f"{key} {value:g}" if isinstance(value, float) else f"{key} {value}"
-        for key, value in component.parameters.items()
-        if any(twin.get(key) != value for twin in twins)
-        and value != getattr(declared(component.factory).get(key), "default", None)
-    ]
-    return ", ".join([component.kind.rpartition(":")[2], *settings])
-
-
-def _names(families: list[Family], labels: list[str | None]) -> list[str]:
-    """A label replaces the name of a single representation, and goes before those of several."""
-    names = []
-    for family, label in zip(families, labels, strict=True):
-        own = family.names()
-        if label:
-            own = [label] if len(own) == 1 else [f"{label}: {name}" for name in own]
-        names += own
-    return _distinct(names)
-
-
-def _distinct(names: list[str]) -> list[str]:
-    """Number the repeats of a name.
-
-    >>> _distinct(["a", "b", "a"])
-    ['a', 'b', 'a (2)']
-    """
-    seen: Counter[str] = Counter()
-    distinct = []
-    for name in names:
-        seen[name] += 1
-        distinct.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return distinct
-
-
-def _unused_columns(stream: Stream, families: list[Family]) -> list[str]:
-    reading_text = [family.reads_text for family in families]
-    if stream.texts and not any(reading_text):
-        return ["No representation uses the text. `hashed_text` and `encoder` would."]
-    if stream.feature_names and all(reading_text):
-        return [f"The representations use only the text, and not {listed(stream.feature_names)}."]
-    return []
-
-
-def _blocks(stream: Stream, progress: Progress) -> Iterator[Tasks]:
-    scaling = fit_scaling(stream, (stream.read(*span) for span in stream.spans()))
-    for span in progress(stream.spans()):
-        block = scaled(stream.read(*span), scaling, stream)
-        yield block.with_intercept() if stream.intercept else block
+def _unused_columns(stream: Stream, family: type[Family]) -> str:
+    """The note for a scenario in which every entry leaves out what this one does."""
+    if stream.texts and not family.reads_text:
+        return "No representation uses the text. `hashed_text` and `encoder` would."
+    if stream.feature_names and family.reads_text:
+        return f"The representations use only the text, and not {listed(stream.feature_names)}."
+    return ""

@@ -14,6 +14,7 @@ from lifelong.meta.draws import average_plays
 from lifelong.meta.playing import share_seen
 from lifelong.meta.plays import is_bandit
 from lifelong.parameters import build
+from lifelong.pipeline.joined_losses import read_joined
 from lifelong.pipeline.provenance import Provenance
 from lifelong.progress import Progress
 from lifelong.seeding import generator
@@ -21,7 +22,7 @@ from lifelong.seeding import generator
 
 def run(
     *,
-    losses: Path,
+    losses: list[Path],
     algorithm: Component,
     loss_bound: float | None,
     centre_losses: bool,
@@ -33,7 +34,7 @@ def run(
     provenance: Provenance,
     progress: Progress,
 ) -> None:
-    given = netcdf.read(losses, "task", "representation", "loss", "best_loss")
+    given = read_joined(losses, "task", "loss", "best_loss")
     matrix, kind = given["loss"], algorithm.factory
     shown = regret.centre(matrix) if centre_losses else matrix
     if loss_bound is not None:
@@ -45,7 +46,6 @@ def run(
 
     variables: dict[str, Any] = {
         "task": ("task", given["task"]),
-        "representation": ("representation", given["representation"]),
         "weight": ("task representation", played.weights),
         "choice": ("task", played.choices),
         "meta_regret": ("task", regret.meta_regret(played.weights, matrix)),

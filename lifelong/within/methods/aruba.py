@@ -1,0 +1,51 @@
+"""ARUBA: learn the start, and a step for each weight, from the earlier tasks."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lifelong.parameters import Positive
+from lifelong.within.methods.base import STEPS, GradientMethod
+
+
+@dataclass(eq=False, kw_only=True)
+class ARUBA(GradientMethod):
+    """Reptile's start phi, and the step sqrt(b / G) for each weight.
+
+    It follows Khodak, Balcan and Talwalkar (2019). At first b = epsilon^2 and G = `zeta`^2, where
+    epsilon is `step` x `zeta`, so that the first task has that step. After task t, b gains
+    epsilon^2 / (t + 1) + (phi - w)^2 / 2, and G gains zeta^2 / (t + 1) + the sum of g^2. A larger
+    `zeta` thus keeps the first step for longer. With `normalise`, its unit is the size of a
+    typical g when nothing has been learned.
+    """
+
+    label = "ARUBA"
+    description = "Learns Reptile's start, and takes longer steps in weights on which tasks differ."
+    style = 3
+    grid: ClassVar[Any] = {"step": STEPS, "zeta": [0.1, 0.32, 1.0, 3.2, 10.0, 32.0, 100.0]}
+    side_by_side = ("step", "zeta")
+
+    step: Positive = 0.1
+    zeta: Positive = 10.0
+
+    def _start(self) -> None:
+        super()._start()
+        self._distances, self._gradients = np.zeros((2, *self._phi.shape))
+        self._harmonic = 1.0  # the sum of 1 / (t + 1), from t = 0
+
+    def _steps(self) -> Any:
+        unit = 1.0
+        if self.normalise and self._target_squares and self._column_squares.any():
+            used = np.count_nonzero(self._column_squares)
+            unit = self._target_squares / (self._column_squares.sum() * used)
+        prior = self._harmonic * unit * self.zeta**2
+        return np.sqrt((prior * self.step**2 + self._distances) / (prior + self._gradients))
+
+    def end_task(self) -> None:
+        change = self._weights() - self._phi
+        self._tasks += 1
+        self._phi += change / self._tasks
+        self._harmonic += 1 / (self._tasks + 1)
+        self._distances += change**2 / 2
+        self._gradients += self._squared_gradients

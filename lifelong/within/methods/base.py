@@ -1,0 +1,132 @@
+"""What the built-in whole methods share."""
+
+from abc import ABC, abstractmethod
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, ClassVar, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lifelong.arrays import Floats
+from lifelong.logistic import LOG_ODDS_VARIANCE
+from lifelong.parameters import Count, ParameterError, check_ranges
+from lifelong.within.base import checked_row
+from lifelong.within.losses import Loss
+
+STEPS = [float(f"{step:.2g}") for step in np.geomspace(0.001, 10, 17)]
+"""The gradient methods' grid of steps, in even ratios."""
+
+CURVATURE = {"square": 2.0, "absolute": 1.0, "logistic": 0.25}
+"""Each loss's largest second derivative in the prediction. The absolute loss has none."""
+
+
+@dataclass(eq=False)
+class OnlineMethod(ABC):
+    """Call `begin_task()`, then `predict(x)` and `update(x, y)` for each row, then `end_task()`.
+
+    `rng` is there for methods that draw random numbers. Under the logistic `loss`, labels are 0
+    and 1 and a prediction is the log odds of 1. A row that holds NaN or infinity is refused.
+    """
+
+    label: ClassVar[str]
+    """The published name, for figures and tables."""
+    description: ClassVar[str]
+    """One plain sentence for the report."""
+    style: ClassVar[int]
+    """The place in the palette and in tables."""
+    grid: ClassVar[Any] = {}
+    """The values among which a scenario tunes each parameter that the config leaves out."""
+    side_by_side: ClassVar[tuple[str, ...]]
+    """The parameters that may be arrays, with a value for each candidate of `learn_rows`."""
+
+    n_features: Count
+    rng: Any = field(default=None, repr=False)
+    _: KW_ONLY
+    loss: Loss = "square"
+
+    def __post_init__(self) -> None:
+        check_ranges(type(self), vars(self))
+        if self.loss not in get_args(Loss):
+            raise ParameterError("loss", f"must be one of {get_args(Loss)}, found {self.loss!r}")
+        self._start()
+        self.begin_task()
+
+    @abstractmethod
+    def begin_task(self) -> None:
+        """Start a task from what the earlier ones taught."""
+
+    def predict(self, x: ArrayLike) -> float:
+        """The prediction for one row. Changes no state."""
+        return self._predict(checked_row(self, x))
+
+    def update(self, x: ArrayLike, y: float, start: float = 0.0) -> None:
+        """Learn from one row, whose whole prediction is `start` plus the method's own."""
+        row = np.array(checked_row(self, x, y), ndmin=2)
+        self.learn_rows(row, np.array([y], dtype=float), np.array([start], dtype=float))
+
+    @abstractmethod
+    def learn_rows(self, x: Floats, y: Floats, starts: Floats) -> Floats:
+        """Predict and learn each row in turn. Returns the whole predictions (row, candidate)."""
+
+    @abstractmethod
+    def end_task(self) -> None:
+        """Carry what this task taught to the later ones."""
+
+    @abstractmethod
+    def _start(self) -> None:
+        """Set the state before the first task."""
+
+    @abstractmethod
+    def _predict(self, x: Floats) -> float: ...
+
+
+@dataclass(eq=False, kw_only=True)
+class GradientMethod(OnlineMethod):
+    """Online gradient descent within each task, from a start phi that a subclass may move.
+
+    With `normalise`, each gradient g is divided by c q. There c is the loss's curvature, and q is
+    the mean of |x|^2 over the rows so far: those of the stream or of this task, whichever is more.
+    A step of 1 then just fits a typical row, in any units and for any number of features.
+    """
+
+    normalise: bool = True
+
+    def _start(self) -> None:
+        given = [getattr(self, name) for name in self.side_by_side]
+        shape = (self.n_features, max(np.size(value) for value in given))
+        self._phi = np.zeros(shape)
+        self._tasks = 0
+        self._column_squares, self._target_squares, self._rows = np.zeros(self.n_features), 0.0, 0
+
+    @abstractmethod
+    def _steps(self) -> Any:
+        """The steps for the next task, which must broadcast to (feature, candidate)."""
+
+    def _half_life(self) -> Any:
+        """After so many rows, all the steps so far count half."""
+        return np.inf
+
+    def begin_task(self) -> None:
+        self._rates, self._moves, self._squared_gradients = np.zeros((3, *self._phi.shape))
+        self._rates[:] = self._steps()
+        self._fading = np.ones(self._phi.shape[1]) / self._half_life()
+        self._in_task = np.zeros(2)  # the number of this task's rows, and the sum of their |x|^2
+
+    def learn_rows(self, x: Floats, y: Floats, starts: Floats) -> Floats:
+        from lifelong.within.methods.kernels import descend  # numba is slow to import
+
+        predictions = descend(
+            x, y, starts, self._phi, self._rates, self._fading, self._moves,
+            self._squared_gradients, self._in_task, self._column_squares, self._rows,
+            CURVATURE[self.loss] if self.normalise else 0.0, get_args(Loss).index(self.loss),
+        )  # fmt: skip
+        self._rows += len(y)
+        self._target_squares += LOG_ODDS_VARIANCE * len(y) if self.loss == "logistic" else y @ y
+        return predictions
+
+    def _predict(self, x: Floats) -> float:
+        return float(x @ self._weights()[:, 0])
+
+    def _weights(self) -> Floats:
+        """w, as (feature, candidate)."""
+        return self._phi - self._moves / (1 + self._in_task[0] * self._fading)

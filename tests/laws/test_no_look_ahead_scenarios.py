@@ -1,0 +1,36 @@
+"""Law 1: changing or appending later rows changes nothing that a scenario predicted earlier."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.within.streams import BUILT_IN, learned, related_tasks, stream_of
+
+
+def with_gaps(tasks):
+    """The first feature is missing in the first rows, and now and then later."""
+    for x, _ in tasks:
+        x[2::5, 0] = np.nan
+    tasks[0][0][:2, 0] = np.nan
+    return replace(stream_of(tasks, standardize=True, intercept=True), incomplete=True)
+
+
+@pytest.mark.parametrize("entry", BUILT_IN, ids=str)
+def test_later_tasks_change_no_earlier_loss(entry):
+    tasks = related_tasks(count=6)
+    before = learned(entry, with_gaps(tasks[:5]))["loss"]
+    tasks[4][0][-1, -1], tasks[4][1][-1] = 9999, -9999
+    after = learned(entry, with_gaps(tasks))["loss"]
+    np.testing.assert_array_equal(after[:4], before[:4])
+    assert (after[4] != before[4]).all()
+
+
+@pytest.mark.parametrize("entry", BUILT_IN, ids=str)
+def test_later_rows_of_the_first_task_change_no_earlier_loss(entry):
+    ((x, y),) = related_tasks(count=1)
+    before = learned(entry, with_gaps([(x, y)]))["loss_by_row"]
+    x[8:], y[8:] = 100 * x[8:] + 7, 100 * y[8:] + 7
+    after = learned(entry, with_gaps([(x, y)]))["loss_by_row"]
+    np.testing.assert_allclose(after[:8], before[:8], rtol=1e-9, atol=1e-12)
+    assert not np.allclose(after[8:], before[8:])

@@ -1,0 +1,60 @@
+"""Law 3: rescaling or shifting a column, or the target, changes a scenario by no more than that."""
+
+import numpy as np
+import pytest
+
+from lifelong.config.learning import METHODS
+from tests.within.streams import BUILT_IN, learned, related_tasks, stream_of
+
+SCALES, SHIFTS = np.array([1e6, 1, 1e-4]), np.array([0, 2020, -3e-3])
+
+
+def in_other_units(tasks, target_scale, target_shift=0):
+    return [(x * SCALES + SHIFTS, y * target_scale + target_shift) for x, y in tasks]
+
+
+@pytest.mark.parametrize("entry", BUILT_IN, ids=str)
+def test_a_standardised_stream_has_the_same_losses_in_any_units(entry):
+    tasks = related_tasks(count=6)
+    for place, (x, _) in enumerate(tasks):
+        x[:, 1] = place % 3  # a feature of the task, which the first task shows no spread of
+    plain, other = (
+        learned(entry, stream_of(each, standardize=True, intercept=True))["loss"]
+        for each in (tasks, in_other_units(tasks, 1e3, 5e5))
+    )
+    np.testing.assert_allclose(other, plain, rtol=1e-6)
+
+
+@pytest.mark.parametrize("kind", METHODS.kinds)
+def test_a_method_needs_no_standardising_for_the_size_of_the_rows_or_the_target(kind):
+    tasks = related_tasks(count=6)
+    plain, other = (
+        learned({"methods": [kind]}, stream_of(each))["loss"]
+        for each in (tasks, [(x * 1e3, y * 1e-2) for x, y in tasks])
+    )
+    np.testing.assert_allclose(other, 1e-4 * plain, rtol=1e-6)
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+@pytest.mark.parametrize(
+    "entry",
+    [{"methods": ["learned_prior"]}, {"representations": "learned_prior", "learner": "ridge"}],
+    ids=str,
+)
+def test_the_learned_prior_needs_no_standardising_at_all(entry, intercept):
+    tasks = related_tasks(count=8)
+    plain, other = (
+        learned(entry, stream_of(each, intercept=intercept))["loss"]
+        for each in (tasks, in_other_units(tasks, 1e3, 5e5))
+    )
+    # Nothing tells the level of the target before the first row of all.
+    np.testing.assert_allclose(other[1:], 1e6 * plain[1:], rtol=1e-6)
+
+
+def test_nor_does_it_for_two_classes():
+    tasks = [(x, 1.0 * (y > 0)) for x, y in related_tasks(count=8)]
+    plain, other = (
+        learned({"methods": ["learned_prior"]}, stream_of(each, likelihood="bernoulli"))["loss"]
+        for each in (tasks, in_other_units(tasks, 1))
+    )
+    np.testing.assert_allclose(other, plain, rtol=1e-6)
