@@ -16,7 +16,7 @@ FOR_ALL_SEEDS = (
 )  # fmt: skip
 PLAYED = (
     "choice", "forecast", "meta_regret", "realised_regret", "regret", "switching_regret", "bound",
-    "half_width", "draws", "meta_regret_error", "share_seen",
+    "half_width", "lower", "upper", "rows_informed", "draws", "meta_regret_error", "share_seen",
 )  # fmt: skip
 LOSS_ATTRIBUTES = (
     "task_column",
