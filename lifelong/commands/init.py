@@ -11,10 +11,10 @@ from lifelong.commands.reading_flags import add_reading_flags, naming_flags, rea
 from lifelong.config.reading import PACKAGED_CONFIG
 from lifelong.errors import LifelongError
 from lifelong.likelihoods import LIKELIHOODS
-from lifelong.tables.file import ROLES, TableFile
+from lifelong.tables.file import FORECAST_ROLES, ROLES, TableFile
 
 FOR_GROUPS = (*ROLES, "likelihood", "bad_rows")
-FOR_FORECASTS = ("target", "time_column", "series_column", "cutoff_column")
+FOR_FORECASTS = (*FORECAST_ROLES, "columns")
 
 
 def add_to(commands: Any) -> None:
@@ -42,8 +42,15 @@ def add_to(commands: Any) -> None:
     init.add_argument(
         "--forecasts", action="store_true", help="the table holds experts' forecasts to combine"
     )
-    init.add_argument("--series-column", help="with --forecasts, the name of each row's series")
-    init.add_argument("--cutoff-column", help="with --forecasts, when each forecast was made")
+    forecasts = init.add_argument_group("with --forecasts")
+    several = {"action": "extend", "nargs": "+", "metavar": "COLUMN"}
+    forecasts.add_argument(
+        "--series-column", action="append", help="names each row's series; repeat it for several"
+    )
+    forecasts.add_argument("--cutoff-column", help="when each forecast was made")
+    forecasts.add_argument("--horizon-column", help="how many steps ahead each forecast was made")
+    forecasts.add_argument("--columns", help="the experts; default: all that forecast", **several)
+    forecasts.add_argument("--ignore-columns", help="columns that have no role", **several)
     add_reading_flags(init)
     init.set_defaults(act=_init)
 

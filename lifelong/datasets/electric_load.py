@@ -22,7 +22,8 @@ class ElectricLoad:
     def size(self) -> int:
         return 112 * 3
 
-    def load(self) -> ForecastRows:
+    def load(self, quantile: float = 0.5) -> ForecastRows:
+        """The experts are the same for any `quantile`."""
         experts = fetch(f"{FOLDER}/experts.csv", EXPERTS_SHA256)
         observed = np.loadtxt(fetch(f"{FOLDER}/targets.csv", TARGETS_SHA256), skiprows=1)
         weeks = np.arange(1, len(observed) + 1)

@@ -106,10 +106,11 @@ class ForecastTable(ForecastFile):
     def size(self) -> int:
         return self._estimated_cells()
 
-    def load(self) -> ForecastRows:
+    def load(self, quantile: float = 0.5) -> ForecastRows:
+        """`quantile` is the quantile of the observations that the forecasts are judged by."""
         from lifelong.tables.forecasts.reading import read_forecasts
 
-        rows = read_forecasts(self)
+        rows = read_forecasts(self, quantile=quantile)
         if rows.forecasts.size > MAX_LOSSES:
             raise LifelongError(f"{self.path} has more than the limit of {MAX_LOSSES:,} forecasts.")
         return rows

@@ -4,11 +4,12 @@ Whatever learns from a table of forecasts follows one `Schedule`, and so cannot 
 """
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from lifelong.arrays import Bools, Floats, Ints
+from lifelong.tables.forecasts.steps import ranks, steps_between
 
 
 class Schedule(NamedTuple):
@@ -34,23 +35,32 @@ class Schedule(NamedTuple):
     """For each row, its track, counted from zero."""
 
     @classmethod
-    def of(cls, series: Ints, times: Floats, cutoffs: Floats | None = None, delay: int = 0) -> Self:
+    def of(
+        cls,
+        series: Ints,
+        times: Floats,
+        cutoffs: Floats | None = None,
+        delay: int = 0,
+        horizons: Ints | None = None,
+    ) -> Self:
         """A row's forecast may use the observations of every series up to its cutoff, which is
-        before its time. It never uses those of its series' last `delay` times before the row."""
-        both = times if cutoffs is None else np.concatenate([times, cutoffs])
-        ranks = _ranks(both)
-        time, span = ranks[: len(times)], int(ranks.max()) + 1
+        before its time. It never uses those of its series' last `delay` times before the row.
+
+        `horizons` are counted from the cutoffs, unless they are given.
+        """
+        places = ranks(times if cutoffs is None else np.concatenate([times, cutoffs]))
+        time, span = places[: len(times)], int(places.max()) + 1
         if cutoffs is None:
             known, horizons = _earlier(series, time, span, delay + 1), np.ones_like(time)
         else:
-            known = ranks[len(times) :]
-            horizons = _steps(series * span + known, series * span + time)
+            known = places[len(times) :]
+            horizons = steps_between(series, cutoffs, times) if horizons is None else horizons
             if delay:
                 known = np.minimum(known, _earlier(series, time, span, delay + 1))
         # An observation comes just before the forecasts whose cutoff is its time.
         moments = np.tile(horizons * 2 * (span + 1), 2) + np.concatenate([2 * known + 1, 2 * time])
         order = np.argsort(moments, kind="stable")
-        tracks = _ranks(horizons * (series.max() + 1) + series)
+        tracks = ranks(horizons * (series.max() + 1) + series)
         arrives = order >= len(time)
         return cls(order - len(time) * arrives, arrives, moments[order], horizons, tracks)
 
@@ -59,16 +69,6 @@ class Schedule(NamedTuple):
         order = np.argsort(self.tracks[self.rows], kind="stable")
         for events in np.split(order, 2 * np.cumsum(np.bincount(self.tracks))[:-1]):
             yield self.rows[events], self.arrives[events]
-
-
-def _distinct(values: Any) -> Any:
-    """As `np.unique`, which is several times as slow on a million values."""
-    ordered = np.sort(values)
-    return ordered[np.append(True, ordered[1:] != ordered[:-1])]
-
-
-def _ranks(values: Any) -> Ints:
-    return np.searchsorted(_distinct(values), values)
 
 
 def _earlier(series: Ints, time: Ints, span: int, steps: int) -> Ints:
@@ -80,16 +80,3 @@ def _earlier(series: Ints, time: Ints, span: int, steps: int) -> Ints:
     first = np.searchsorted(grid, series * span)
     back = np.maximum(places - steps, first)
     return np.maximum(grid[back] % span - (back - (places - steps)), -1)
-
-
-def _steps(cutoffs: Ints, times: Ints) -> Ints:
-    """How many of a series' times lie after the cutoff, up to the row's own.
-
-    Counting, unlike subtracting, gives months and working days the same length. Cutoffs count as
-    times too, unless they all fall between the times, as a planner's mid-month deadlines do.
-    """
-    grid, of_cutoffs = _distinct(times), _distinct(cutoffs)
-    both = _distinct(np.concatenate([grid, of_cutoffs]))
-    if len(both) < len(grid) + len(of_cutoffs):
-        grid = both
-    return np.searchsorted(grid, times, "right") - np.searchsorted(grid, cutoffs, "right")

@@ -4,120 +4,130 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
-from lifelong.propose.answers import Survey, comments, entries
+from lifelong.errors import LifelongError
+from lifelong.propose.answers import Survey, comments, entries, flag
 from lifelong.propose.roles import guess_among
 from lifelong.tables.cells.times import is_named_as_time
-from lifelong.tables.experts import NAMES_EXPERTS
+from lifelong.tables.columns import read_as, read_column
 from lifelong.tables.file import ForecastFile, TableFile
-from lifelong.tables.forecasts.not_experts import OBSERVATION_NAMES
-from lifelong.tables.forecasts.reading import read_forecasts
-from lifelong.tables.forecasts.times import is_named_as_cutoff
-from lifelong.tables.identifiers import are_whole
+from lifelong.tables.forecasts.experts import OBSERVATION_NAMES
+from lifelong.tables.forecasts.reading import LEAD_KEYS, read_forecasts
+from lifelong.tables.forecasts.series import find_series_columns, groups_of
+from lifelong.tables.forecasts.times import find_time_column, is_named_as_cutoff
+from lifelong.tables.forecasts.unnamed_leads import is_named_as_lead
 from lifelong.tables.kinds import kind_of
 from lifelong.tables.reading import read_sheet
-from lifelong.tables.spelling import folded, words
+from lifelong.tables.sheet import quoted
+from lifelong.tables.spelling import as_names, joined_name, words
 
 SERIES_NAMES = re.compile(r"(unique|series|item|ts) id|(time )?series( name)?")
+KEYS = ForecastFile.column_keys
+LISTS = ("ignore_columns", "columns")
 
 FORECASTS = """\
-# {size} and {experts:,} experts. Check `target` and `columns` before you run.
+# {size} and {experts:,} experts. Check the roles and the experts before you run.
 {notes}
 output: results
 seeds: [0]
 
 scenarios:
   data:
-    forecasts:
+    forecasts: # a column of forecasts that is added later takes part too
 {settings}
     loss: square # or absolute, percentage, or {{pinball: {{quantile: 0.9}}}}
     level: 90 # the percentage of observations that an interval is to hold
 
 algorithms: # each gives a combined forecast
-{first}  ml_poly: {{}}
+  shared: {{}} # learns across the series; the others take each series alone
+  ml_poly: {{}}
   boa: {{range_per_expert: true}}
-{last}"""
-FOR_MANY_SERIES = "  shared: {} # learns across the series; the others take each series alone\n"
-FOR_ONE_SERIES = "  adahedge: {}\n  fixed_share: {}\n"
+"""
 
 
-def propose_forecasts(file: TableFile, source: Mapping[str, Any], **given: str | None) -> str:
-    """The text of the config. `given` has the columns that the user has named."""
-    sheet = read_sheet(file, [given["target"]] if given["target"] else [])
-    survey = Survey.of(sheet, **given)
+def propose_forecasts(
+    file: TableFile, source: Mapping[str, Any], **given: str | list[str] | None
+) -> str:
+    """The text of the config. `given` has the columns that the user has named, by their keys."""
+    try:
+        return _propose(file, source, {key: names for key, names in given.items() if names})
+    except LifelongError as error:
+        flags = [f" Here, `{key}` is {flag(key)}." for key in KEYS if f"`{key}`" in str(error)]
+        raise LifelongError(f"{error}{''.join(flags)}") from None
+
+
+def _propose(file: TableFile, source: Mapping[str, Any], given: dict[str, Any]) -> str:
+    sheet = read_sheet(file, as_names(given.get("target", [])))
+    survey = Survey.of(sheet)
+    for key, names in given.items():
+        found = sheet.find_all(names, flag(key))
+        survey.settings[key] = found if len(found) > 1 or key in LISTS else found[0]
     _choose_target(survey)
-    _choose_times(survey)
-    if not survey.questions:
-        _choose_series(survey)
     survey.ask()
+    _choose_time(survey)
+    _choose_series(survey)
     rows = read_forecasts(ForecastFile(**vars(file), **survey.settings), sheet)
-    count = len(rows.series.labels) if rows.series else 1
+    settings = survey.settings | ({rows.lead.key: rows.lead.name} if rows.lead else {})
+    size = f"{len(rows.observed):,} rows"
+    if rows.series and len(rows.series.labels) > 1:
+        size += f" of {len(rows.series.labels):,} series"
     return FORECASTS.format(
-        size=f"{len(rows.observed):,} rows" + f" of {count:,} series" * (count > 1),
+        size=size,
         experts=len(rows.names),
         notes=comments(survey.remarks + rows.notes),
-        settings=entries({**source, **survey.settings, "columns": rows.names}, indent=6),
-        first=FOR_MANY_SERIES * (count > 1),
-        last=FOR_ONE_SERIES * (count == 1),
+        settings=entries({**source, **{k: settings[k] for k in KEYS if k in settings}}, indent=6),
     )
+
+
+def _names_with_no_role(survey: Survey) -> list[str]:
+    taken = {name for names in survey.settings.values() for name in as_names(names)}
+    return [n for n in survey.sheet.names if n not in taken and not survey.sheet.is_nested(n)]
 
 
 def _choose_target(survey: Survey) -> None:
     """Only its name tells the observations from the forecasts. Of two copies, either will do."""
     if "target" not in survey.settings:
-        columns = survey.other_columns()
+        columns = [read_column(survey.sheet, name) for name in _names_with_no_role(survey)]
         numbers = [c for c in columns if kind_of(c) == "number" and not is_named_as_time(c.name)]
         named = [c for c in numbers if OBSERVATION_NAMES.fullmatch(words(c.name))]
         named[1:] = [column for column in named[1:] if not column.equals(named[0])]
         survey.settle("target", guess_among(named, numbers), "holds the observations")
 
 
-def _choose_times(survey: Survey) -> None:
-    columns = survey.other_columns()
-    cutoffs = [c for c in columns if is_named_as_cutoff(c.name) and kind_of(c) != "label"]
-    if "cutoff_column" not in survey.settings and cutoffs:
-        survey.settle("cutoff_column", guess_among(cutoffs, cutoffs), "holds the cutoffs")
-    columns = [column for column in columns if not is_named_as_cutoff(column.name)]
-    named = [column for column in columns if is_named_as_time(column.name)]
-    times = [c for c in columns if kind_of(c) == "date"] or [c for c in named if c.is_unique]
-    if "time_column" not in survey.settings and (times or _is_panel(survey)):
-        survey.settle("time_column", guess_among(times or named, times or named), "orders the rows")
-
-
-def _is_panel(survey: Survey) -> bool:
-    """Whether its times are expected to repeat."""
-    labelled = any(
-        SERIES_NAMES.fullmatch(words(column.name)) or kind_of(column) == "label"
-        for column in survey.other_columns()
-    )
-    timed = any(is_named_as_time(name) for name in survey.sheet.names)
-    return bool(survey.settings.keys() & {"series_column", "cutoff_column"}) or (labelled and timed)
+def _choose_time(survey: Survey) -> None:
+    if "time_column" not in survey.settings:
+        name = find_time_column(survey.sheet, _names_with_no_role(survey))
+        if name is not None:
+            _guess(survey, "time_column", [name], "holds the time being forecast")
 
 
 def _choose_series(survey: Survey) -> None:
-    """A column with a series' name, or else one that tells apart the rows of the same time."""
-    if "series_column" in survey.settings or "time_column" not in survey.settings:
+    """The columns that tell apart the observations of one time, or else one with a series' name."""
+    sheet, settings = survey.sheet, survey.settings
+    if "series_column" in settings or "time_column" not in settings:
         return
-    sheet, columns = survey.sheet, survey.other_columns()
-    names = [survey.settings[k] for k in ("time_column", "cutoff_column") if k in survey.settings]
-    times = pd.DataFrame({name: sheet.distinct(name)[0] for name in names})
-    found = [column for column in columns if SERIES_NAMES.fullmatch(words(column.name))]
-    found = [column for column in found if not column.is_unique]
-    if not found and times.duplicated().any():
-        found = [
-            column
-            for column in columns
-            if _could_name_series(column)
-            and not times.assign(_series=column.array).duplicated().any()
-        ]
-        found = [column for column in found if kind_of(column) == "label"] or found
-    if found:
-        survey.settle("series_column", guess_among(found, found), "names the series")
+    names = _names_with_no_role(survey)
+    leads = [settings[key] for key in LEAD_KEYS if key in settings]
+    leads += [name for name in names if is_named_as_cutoff(name) or is_named_as_lead(name)]
+    columns = [read_column(sheet, name) for name in names]
+    # A label such as the `origin` of a flight is no cutoff, whatever its name.
+    columns = [c for c in columns if c.name not in leads or kind_of(c) == "label"]
+    leads = [name for name in leads if all(name != column.name for column in columns)]
+    found = find_series_columns(
+        sheet,
+        columns,
+        times=sheet.distinct(settings["time_column"])[0],
+        leads=groups_of(np.zeros(len(sheet)), *(sheet.distinct(name)[0] for name in leads)),
+        observed=read_as(sheet, settings["target"], "number").to_numpy(),
+    )
+    named = [c.name for c in columns if SERIES_NAMES.fullmatch(words(c.name)) and not c.is_unique]
+    if found or len(named) == 1:
+        _guess(survey, "series_column", found or named, "names the series")
 
 
-def _could_name_series(column: pd.Series) -> bool:
-    is_code = kind_of(column) == "number" and are_whole(column.dropna().to_numpy())
-    repeats = column.nunique() <= len(column) / 2
-    names_experts = NAMES_EXPERTS.fullmatch(folded(column.name))
-    return (is_code or kind_of(column) == "label") and repeats and not names_experts
+def _guess(survey: Survey, key: str, names: list[str], role: str) -> None:
+    survey.settings[key] = names if len(names) > 1 else names[0]
+    survey.remarks.append(
+        f"Guessed that {quoted([joined_name(names)])} {role}; {flag(key)} names another."
+    )

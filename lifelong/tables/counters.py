@@ -20,13 +20,8 @@ FEWEST_FOR_PATTERN = 3  # values; any two numbers rise or fall
 FEWEST_FOR_EVIDENCE = 5  # rows; fewer losses are often all different, or in order, by chance
 
 
-def counters_among_forecasts(columns: Sequence[pd.Series], observed: Floats) -> list[pd.Series]:
-    """A forecast of a trend counts too, but it lies among the observations."""
-    return [c for c in columns if _has_pattern(c.values) and not overlap(c.values, observed)]
-
-
 def counters_among_losses(sheet: Sheet, columns: Sequence[pd.Series]) -> list[pd.Series]:
-    plain = {column.name: column.values for column in columns if not _has_pattern(column.values)}
+    plain = {column.name: column.values for column in columns if not has_pattern(column.values)}
     counters: list[pd.Series] = []
     for place, column in enumerate(columns):
         is_first = place == len(counters)
@@ -61,13 +56,13 @@ def repeats_evenly(values: Floats) -> bool:
     return bool(in_blocks or (codes == np.arange(len(codes)) % len(distinct)).all())
 
 
-def overlap(values: Floats, others: Floats) -> bool:
+def _overlap(values: Floats, others: Floats) -> bool:
     return bool(np.nanmin(values) <= np.nanmax(others) and np.nanmax(values) >= np.nanmin(others))
 
 
 def _evidence(values: Floats, losses: Floats, is_first: bool) -> tuple[bool, bool]:
     """Whether the values are certainly labels, and whether they may be."""
-    lies_apart = not overlap(values, losses)
+    lies_apart = not _overlap(values, losses)
     alone_whole = are_whole(values) and not are_whole(losses[~np.isnan(losses)])
     is_long = len(values) >= FEWEST_FOR_EVIDENCE
     if _counts(values):
@@ -81,7 +76,8 @@ def _evidence(values: Floats, losses: Floats, is_first: bool) -> tuple[bool, boo
     return False, False
 
 
-def _has_pattern(values: Floats) -> bool:
+def has_pattern(values: Floats) -> bool:
+    """Whether the values count, or repeat evenly."""
     return _counts(values) or repeats_evenly(values)
 
 

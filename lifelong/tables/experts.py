@@ -7,15 +7,10 @@ import numpy as np
 import pandas as pd
 
 from lifelong.arrays import Floats
-from lifelong.errors import LifelongError
+from lifelong.errors import LifelongError, listed
 from lifelong.tables.cells.numbers import SAMPLE
 from lifelong.tables.columns import read_as, read_column, refuse_amounts, refuse_slips
-from lifelong.tables.counters import (
-    counters_among_forecasts,
-    counters_among_losses,
-    overlap,
-    repeats_evenly,
-)
+from lifelong.tables.counters import counters_among_losses, repeats_evenly
 from lifelong.tables.identifiers import INDEX_NAME, are_whole, names_rows
 from lifelong.tables.kinds import kind_of
 from lifelong.tables.margins import is_margin_column
@@ -39,44 +34,63 @@ def listed_experts(sheet: Sheet, names: Sequence[str], columns: Sequence[str]) -
         )
     if unused := sorted(set(names) - set(chosen), key=names.index):
         sheet.notes.append(f"Left out, since `columns` does not list them: {quoted(unused)}.")
-    return [read_as(sheet, name, "number") for name in chosen]
+    return without_slips(sheet, [read_as(sheet, name, "number") for name in chosen])
 
 
-def find_experts(
-    sheet: Sheet, names: Sequence[str], observed: Floats | None = None
-) -> list[pd.Series]:
-    """The columns of numbers, less any that label the rows or sum up the others.
+def find_experts(sheet: Sheet) -> list[pd.Series]:
+    """The columns of losses: the numbers, less any that label the rows or sum up the others."""
+    numbers = columns_of_numbers(sheet, read_columns(sheet, sheet.names))
+    counters = counters_among_losses(sheet, numbers)
+    _note_labels(sheet, counters)
+    left_out = {column.name for column in counters}
+    experts = _without_margins(sheet, [column for column in numbers if column.name not in left_out])
+    return without_slips(sheet, experts)
 
-    In a table of forecasts, a column that lies among the `observed` values is always an expert.
-    """
-    numeric, labels = [], []
+
+def without_slips(sheet: Sheet, experts: list[pd.Series]) -> list[pd.Series]:
+    """The same columns, once it is sure that no mistyped number passes for an absent expert."""
+    for column in experts:
+        refuse_slips(sheet, column)
+    return experts
+
+
+def read_columns(sheet: Sheet, names: Sequence[str]) -> list[pd.Series]:
+    """The columns with these `names`, less those that are empty or hold lists."""
+    columns = []
     for name in names:
         if sheet.is_nested(name):
             sheet.notes.append(f"The column {name!r} holds lists or records, and is left out.")
         elif (column := read_column(sheet, name)).isna().all():
             sheet.notes.append(f"The column {name!r} is empty, and is left out.")
-        elif _is_mistyped_numbers(column):
-            numeric.append(read_as(sheet, name, "number"))
-        elif kind_of(column) != "number" or (_is_named_label(column) and len(names) > 1):
+        else:
+            columns.append(column)
+    return columns
+
+
+def columns_of_numbers(sheet: Sheet, columns: Sequence[pd.Series]) -> list[pd.Series]:
+    """Those that could be experts. The others label the rows, and a note says so."""
+    numbers, labels = [], []
+    for column in columns:
+        if _is_mistyped_numbers(column):
+            numbers.append(read_as(sheet, column.name, "number"))
+        elif kind_of(column) != "number" or (_is_named_label(column) and len(columns) > 1):
             refuse_amounts(sheet, column)
             labels.append(column)
         else:
-            numeric.append(column)
-    _refuse_long_form(sheet, labels, numeric)
-    if observed is None:
-        counters = counters_among_losses(sheet, numeric)
-    else:
-        counters = counters_among_forecasts(numeric, observed)
-    for column in labels + counters:
-        sheet.notes.append(
-            f"The column {quoted([column.name])} labels the rows, and is left out."
-            + " To use it, list the experts under `columns`." * (kind_of(column) == "number")
-        )
-    left_out = {column.name for column in counters}
-    experts = [column for column in numeric if column.name not in left_out]
-    if not experts:
+            numbers.append(column)
+    refuse_long_form(sheet, labels, numbers)
+    _note_labels(sheet, labels)
+    if not numbers:
         raise LifelongError(" ".join([f"{sheet.source} has no expert's column.", *sheet.notes]))
-    return _without_margins(sheet, experts, observed)
+    return numbers
+
+
+def _note_labels(sheet: Sheet, columns: Sequence[pd.Series]) -> None:
+    for column in columns:
+        note = f"The column {quoted([column.name])} labels the rows, and is left out."
+        if kind_of(column) == "number":
+            note += " To use it, list the experts under `columns`."
+        sheet.notes.append(note)
 
 
 def expert_matrix(
@@ -90,7 +104,6 @@ def expert_matrix(
     `if_absent` is the advice with which a missing value is refused, or None to allow it.
     """
     for column in experts:
-        refuse_slips(sheet, column)
         if if_absent and column.isna().any():
             raise sheet.error(column.isna().argmax(), column.name, f"is not a number. {if_absent}")
     matrix = np.column_stack([column.values for column in experts])
@@ -99,7 +112,7 @@ def expert_matrix(
         raise sheet.error(empty.argmax(), experts[0].name, problem)
     sheet.notes.append(f"The experts are the columns {quoted(c.name for c in experts)}.")
     if absent := [f"{c.name!r} in {c.isna().sum():,}" for c in experts if c.isna().any()]:
-        sheet.notes.append(f"Experts are absent in some rows: {', '.join(absent)}.")
+        sheet.notes.append(f"Experts are absent in some rows: {listed(absent, most=5)}.")
     return matrix
 
 
@@ -119,7 +132,8 @@ def _is_named_label(column: pd.Series) -> bool:
     )
 
 
-def _refuse_long_form(sheet: Sheet, labels: list[pd.Series], numeric: list[pd.Series]) -> None:
+def refuse_long_form(sheet: Sheet, labels: list[pd.Series], numeric: list[pd.Series]) -> None:
+    """Stop if the experts' names run down one of the columns of `labels`."""
     for column in labels:
         repeats = 1 < column.nunique() <= len(sheet) / 2
         if repeats and NAMES_EXPERTS.fullmatch(folded(column.name)):
@@ -141,20 +155,14 @@ def _long_form(sheet: Sheet, column: pd.Series) -> LifelongError:
     )
 
 
-def _without_margins(
-    sheet: Sheet, experts: list[pd.Series], observed: Floats | None
-) -> list[pd.Series]:
-    """A mean of forecasts is itself a forecast, but a sum or a mean of losses is no one's loss."""
+def _without_margins(sheet: Sheet, experts: list[pd.Series]) -> list[pd.Series]:
+    """A sum or a mean of losses is no one's loss."""
     counts = range(min(MOST_MARGINS, len(experts) - 2), 0, -1)
     at_right = [(experts[-count:], experts[:-count]) for count in counts]
     at_left = [(experts[:count], experts[count:]) for count in counts]
     for margins, others in at_right + at_left:
         matrix = np.column_stack([column.values[:SAMPLE] for column in others])
-        if all(
-            is_margin_column(column.name, column.values[:SAMPLE], matrix)
-            and (observed is None or not overlap(column.values, observed))
-            for column in margins
-        ):
+        if all(is_margin_column(c.name, c.values[:SAMPLE], matrix) for c in margins):
             sheet.notes.append(
                 f"Left out, since it sums up the other columns: {quoted(c.name for c in margins)}. "
                 "To use it, list the experts under `columns`."

@@ -18,6 +18,9 @@ COMPRESSED = (".gz", ".bz2", ".xz", ".zip")
 SEPARATORS = "\t;|,"  # a tie goes to the first, since the comma is also a decimal mark
 HEAD_ROWS = 200  # these show the separator, and the header is among them
 ROLES = ("task_column", "target", "time_column", "text_column", "agent_column", "exposure_column")
+FORECAST_ROLES = (
+    "target", "time_column", "series_column", "cutoff_column", "horizon_column", "ignore_columns",
+)  # fmt: skip
 
 
 @dataclass(kw_only=True)
@@ -130,12 +133,20 @@ class LossFile(TableFile):
 
 @dataclass(kw_only=True)
 class ForecastFile(TableFile):
-    """A column of observations, a column of forecasts for each expert, and a row for each time."""
+    """A column of observations, a column of forecasts for each expert, and a row for each time.
+
+    `target` holds the observations, and `time_column` the time that each row forecasts.
+    `series_column` is the one or more columns that name a row's series. `cutoff_column` holds the
+    last time that had been observed when the row was forecast, or `horizon_column` the steps from
+    then. `columns` lists the experts, and `ignore_columns` those that have no role at all.
+    """
 
     target: str
     time_column: str | None = None
-    series_column: str | None = None
+    series_column: str | list[str] | None = None
     cutoff_column: str | None = None
+    horizon_column: str | None = None
     columns: list[str] | None = None
+    ignore_columns: list[str] = field(default_factory=list)
 
-    column_keys = ("target", "time_column", "series_column", "cutoff_column", "columns")
+    column_keys = (*FORECAST_ROLES, "columns")

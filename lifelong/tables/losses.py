@@ -13,7 +13,7 @@ def read_losses(file: LossFile) -> tuple[list[str], Floats, list[str]]:
     sheet = read_sheet(file, file.columns or ())
     sheet.usual.day_first = True  # Dates only label the rows, so either reading will do.
     if file.columns is None:
-        experts = find_experts(sheet, sheet.names)
+        experts = find_experts(sheet)
     else:
         experts = listed_experts(sheet, sheet.names, file.columns)
     losses = expert_matrix(sheet, experts, None if file.allow_absent else IF_ABSENT)

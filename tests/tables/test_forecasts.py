@@ -32,7 +32,7 @@ def test_rows_are_sorted_by_time_and_keep_their_labels(read, time_column):
 
 def test_a_counter_is_left_out_but_a_trend_and_a_mean_are_forecasts(read):
     assert read().names == ["arima", "drift", "mean"]
-    assert "'n' labels the rows" in " ".join(read().notes)
+    assert "does not track the observations: 'n'" in " ".join(read().notes)
     assert read(columns=["drift", "arima"]).names == ["drift", "arima"]
 
 
@@ -86,7 +86,7 @@ def test_intervals_errors_and_copies_of_the_observation_are_not_experts(read):
     table = pd.DataFrame({"observed": observed, "arima": arima, "high": high, **others})
     rows = read(table.to_csv(index=False))
     assert rows.names == ["arima", "high"]
-    assert all(f"The column {name!r}" in " ".join(rows.notes) for name in others)
+    assert all(repr(name) in " ".join(rows.notes) for name in others)
     assert read(table.to_csv(index=False), columns=["arima-lo-90"]).names == ["arima-lo-90"]
 
 
@@ -109,26 +109,22 @@ def test_a_panel_is_sorted_by_time_and_rows_to_come_get_the_last_observation_as_
     assert "differ only in case or spacing: 'NA', 'Na'" in " ".join(rows.notes)
     assert rows.series.of_row.tolist() == [0, 1, 0, 0, 0, 1, 2]
     assert rows.series.row_in_table.tolist() == [2, 5, 3, 4, 6, 7, 8]
-    assert (rows.times - rows.cutoffs.times).tolist() == [12, 12, 13, 12, 1, 2, 2]
-    assert rows.cutoffs.labels[-3:] == ["14/02/2024", "13/02/2024", "14/02/2024"]
+    assert (rows.times - rows.lead.cutoffs).tolist() == [12, 12, 13, 12, 1, 2, 2]
+    assert rows.lead.labels[-3:] == ["14/02/2024", "13/02/2024", "14/02/2024"]
 
 
-def test_a_cutoff_that_the_config_does_not_name_is_used_or_warned_of(read):
+def test_a_cutoff_that_the_config_does_not_name_is_used(read):
     rows = read(PANEL, series_column="unique_id")
-    assert (rows.time_column, rows.cutoffs.name) == ("ds", "cutoff")
+    assert (rows.time_column, rows.lead.name) == ("ds", "cutoff")
     assert "is taken as the `cutoff_column`" in " ".join(rows.notes)
-    for name, earlier in (("cutoff", "2024-01-05"), ("planned", "2024-01-01")):
-        text = f"ds,{name},observed,a\n2024-01-04,{earlier},1,1.5\n2024-01-05,{earlier},2,1.5\n"
-        rows = read(text, time_column="ds")
-        assert rows.cutoffs is None and f"No cutoff is read from {name!r}" in " ".join(rows.notes)
 
 
 @pytest.mark.parametrize(
     ("text", "changes", "cause"),
     [
-        (PANEL, {"series_column": None}, "row 5.*repeats the time of row 2.*`series_column`"),
-        (PANEL, {"cutoff_column": "ds"}, "`cutoff_column` and `time_column` name the same"),
-        (PANEL.replace("02/02", "14/02"), {}, "row 4, column 'cutoff'.*is not before"),
+        (PANEL, {"series_column": None}, "row 5.*time of row 2.*`series_column` to .unique_id"),
+        (PANEL, {"cutoff_column": "ds"}, "`time_column` and `cutoff_column` name the same"),
+        (PANEL.replace("02/02", "14/02"), {}, "row 4, column 'cutoff'.*cutoff before"),
         (PANEL.replace("02/02/2024", ""), {}, "row 4, column 'cutoff'.*is not a time"),
         (PANEL.replace("16/02/2024,", "16/02/2024,soon"), {}, "row 8, column 'cutoff'"),
         (PANEL.replace("Na,15", ",15"), {}, "row 7, column 'unique_id'.*names no series"),

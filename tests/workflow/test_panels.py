@@ -152,6 +152,6 @@ def test_init_finds_the_columns(tmp_path, table, roles):
     config = YAML().load(propose_forecasts(TableFile(path=tmp_path / "t.csv"), {}, target=None))
     found = config["scenarios"]["data"]["forecasts"]
     assert [found.get(f"{role}_column") for role in ("time", "series", "cutoff")] == roles
-    assert (found["target"], found["columns"]) == ("y", EXPERTS)
+    assert found["target"] == "y"
     assert config["algorithms"]["boa"] == {"range_per_expert": True}
-    assert ("shared" in config["algorithms"]) == bool(roles[1])
+    assert "shared" in config["algorithms"]

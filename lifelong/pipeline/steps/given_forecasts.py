@@ -11,17 +11,19 @@ from lifelong.config.component import Component
 from lifelong.errors import LifelongError
 from lifelong.forecasting.best_mix import best_convex_weights, mix
 from lifelong.forecasting.relative import mean_losses
-from lifelong.forecasting.schedule import Schedule
 from lifelong.meta.forecast_loss import ForecastLoss
 from lifelong.pipeline.provenance import Provenance
 from lifelong.tables.forecasts.rows import ForecastRows
+from lifelong.tables.spelling import joined_name
 
 
 def run(
     *, forecasts: Component, loss: dict[str, Any], output: Path, provenance: Provenance
 ) -> None:
-    rows: ForecastRows = forecasts.factory(**forecasts.arguments).load()
-    judge, observed = ForecastLoss(**loss), rows.observed[:, None]
+    judge = ForecastLoss(**loss)
+    quantile = judge.quantile if judge.name == "pinball" else 0.5
+    rows: ForecastRows = forecasts.factory(**forecasts.arguments).load(quantile)
+    observed = rows.observed[:, None]
     if judge.name == "percentage":
         _refuse_zeros(rows)
     series = rows.series.of_row if rows.series else np.zeros(len(observed), int)
@@ -38,19 +40,20 @@ def run(
     }
     columns = {"target": rows.target, "time_column": rows.time_column, "dated": int(rows.dated)}
     if rows.series:
-        columns["series_column"] = rows.series.name
+        columns["series_column"] = joined_name(rows.series.names)
         variables |= {
             "series": ("series", np.array(rows.series.labels, dtype=object)),
             "series_scale": ("series", scales),
             "series_of_task": ("task", series),
             "row_in_table": ("task", rows.series.row_in_table),
         }
-    if rows.cutoffs:
-        columns["cutoff_column"] = rows.cutoffs.name
+    if rows.lead:
+        columns[rows.lead.key] = rows.lead.name
+        label = "cutoff_label" if rows.lead.key == "cutoff_column" else "horizon_label"
         variables |= {
-            "cutoff": ("task", rows.cutoffs.times),
-            "cutoff_label": ("task", np.array(rows.cutoffs.labels, dtype=object)),
-            "horizon": ("task", Schedule.of(series, rows.times, rows.cutoffs.times).horizons),
+            label: ("task", np.array(rows.lead.labels, dtype=object)),
+            "cutoff": ("task", rows.lead.cutoffs),
+            "horizon": ("task", rows.lead.horizons),
         }
     netcdf.write(output, variables, provenance.attributes(rows.notes) | columns)
 
@@ -75,7 +78,8 @@ def _best_mix(rows: ForecastRows, scales: Floats, judge: ForecastLoss) -> Floats
 
 
 def _refuse_zeros(rows: ForecastRows) -> None:
-    for row in np.flatnonzero(rows.observed == 0)[:1]:
+    if (is_zero := rows.observed == 0).any():
+        row = is_zero.argmax()
         of = f" of {rows.series.labels[rows.series.of_row[row]]!r}" if rows.series else ""
         raise LifelongError(
             f"`loss: percentage` divides by the observation, and {rows.target!r}{of} is 0 at "

@@ -1,56 +1,82 @@
 """A user's table of observations and experts' forecasts."""
 
-from contextlib import suppress
+import json
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import NoReturn
 
 import numpy as np
+import pandas as pd
 
 from lifelong.arrays import Bools, Floats, Ints
 from lifelong.errors import LifelongError
-from lifelong.tables.cells.times import time_columns
 from lifelong.tables.columns import read_as, refuse_slips
-from lifelong.tables.experts import expert_matrix, find_experts, listed_experts
+from lifelong.tables.experts import (
+    columns_of_numbers,
+    expert_matrix,
+    listed_experts,
+    read_columns,
+    refuse_long_form,
+)
 from lifelong.tables.file import ForecastFile
-from lifelong.tables.forecasts.not_experts import only_forecasts
-from lifelong.tables.forecasts.rows import CutoffColumn, ForecastRows, SeriesColumn
+from lifelong.tables.forecasts.experts import Candidates
+from lifelong.tables.forecasts.leads import read_lead
+from lifelong.tables.forecasts.rows import ForecastRows, Lead, SeriesColumn
+from lifelong.tables.forecasts.series import find_series_columns, groups_of
 from lifelong.tables.forecasts.times import (
     TimeColumn,
     find_time_column,
-    is_named_as_cutoff,
     read_times,
-    read_with_cutoffs,
+    through_clock_changes,
 )
-from lifelong.tables.kinds import labels_of
+from lifelong.tables.forecasts.unnamed_leads import find_lead
+from lifelong.tables.kinds import kind_of
 from lifelong.tables.reading import read_sheet
 from lifelong.tables.sheet import Sheet, quoted
-from lifelong.tables.task_labels import note_lookalikes, read_task_column
+from lifelong.tables.task_labels import match_tasks, note_lookalikes
+
+LEAD_KEYS = ("cutoff_column", "horizon_column")
 
 
-def read_forecasts(file: ForecastFile, sheet: Sheet | None = None) -> ForecastRows:
-    """`sheet` holds the file's cells, if they have been read already."""
+def read_forecasts(
+    file: ForecastFile, sheet: Sheet | None = None, quantile: float = 0.5
+) -> ForecastRows:
+    """`sheet` holds the file's cells, if they have been read already.
+
+    `quantile` is the quantile of the observations that the forecasts are judged by.
+    """
     sheet = read_sheet(file, [file.target]) if sheet is None else sheet
-    roles = _find_roles(file, sheet)
+    roles, series_columns, names = _find_roles(file, sheet)
     column = read_as(sheet, roles["target"], "number")
     observed = column.to_numpy()
     refuse_slips(sheet, column)
     if np.isnan(observed).all():
         raise sheet.error(0, column.name, "is no observation, and no other row has one.")
-    series, series_names = _read_series(sheet, roles.get("series_column"))
-    time, cutoff = _read_time(sheet, roles, series, ~np.isnan(observed))
+    series, series_names = _read_series(sheet, series_columns)
+    others = cache(partial(read_columns, sheet, names))
+    time, lead = _read_time_and_lead(sheet, roles, others, series, observed)
+    order, repeats = _in_order(time, series, lead)
+    if len(repeats):
+        _refuse_repeats(sheet, repeats[0], others(), series_columns, series, time, lead, observed)
 
-    names = [name for name in sheet.names if name not in roles.values()]
     if file.columns is None:
-        experts = only_forecasts(sheet, find_experts(sheet, names, observed), observed)
+        numbers = columns_of_numbers(
+            sheet, [c for c in others() if not lead or c.name != lead.name]
+        )
+        cutoffs = lead.cutoffs if lead else None
+        candidates = Candidates(sheet, numbers, observed, series, time.order, cutoffs, order)
+        experts = candidates.experts(quantile)
     else:
-        experts = listed_experts(sheet, names, file.columns)
+        taken = [*roles.values(), *series_columns, *([lead.name] if lead else [])]
+        experts = listed_experts(sheet, [n for n in sheet.names if n not in taken], file.columns)
     forecasts = expert_matrix(sheet, experts, if_absent=None, allow_empty_rows=True)
-    order = _in_order(sheet, time, series, cutoff)
     order = order[_has_a_forecast(sheet, forecasts, observed)[order]]
     if np.isnan(observed[order]).all():
         raise LifelongError(f"{sheet.source} has no row with both an observation and a forecast.")
 
     row_numbers = sheet.cells.index.to_numpy()[order]
     return ForecastRows(
-        time_column=time.name,
+        time_column=time.name or "time",
         time_labels=time.labels[order].tolist(),
         times=time.order[order],
         dated=time.dated,
@@ -59,34 +85,48 @@ def read_forecasts(file: ForecastFile, sheet: Sheet | None = None) -> ForecastRo
         names=[expert.name for expert in experts],
         forecasts=forecasts[order],
         notes=sheet.notes,
-        series=SeriesColumn(
-            roles["series_column"], *_used(series[order], series_names), row_numbers
-        )
-        if series_names
+        series=SeriesColumn(series_columns, *_used(series[order], series_names), row_numbers)
+        if series_columns
         else None,
-        cutoffs=cutoff
-        and CutoffColumn(cutoff.name, cutoff.labels[order].tolist(), cutoff.order[order]),
+        lead=lead and lead.of_rows(order),
     )
 
 
-def _find_roles(file: ForecastFile, sheet: Sheet) -> dict[str, str]:
-    """The columns that are not experts, by their keys in a config."""
-    keys = ("target", "series_column", "cutoff_column")
-    roles = {key: sheet.find(name, key) for key in keys if (name := getattr(file, key))}
-    if time := find_time_column(file, sheet, list(roles.values())):
-        roles["time_column"] = time
-    for name in roles.values():
-        if len(same := [f"`{key}`" for key in roles if roles[key] == name]) > 1:
-            raise LifelongError(f"{sheet.source}: {' and '.join(same)} name the same column.")
-    return roles
+def _find_roles(file: ForecastFile, sheet: Sheet) -> tuple[dict[str, str], list[str], list[str]]:
+    """The columns with a role, by their keys; those that name the series; and those not named."""
+    keys = ("target", "time_column", *LEAD_KEYS)
+    given = {key: getattr(file, key) for key in keys}
+    roles = {key: sheet.find(name, key) for key, name in given.items() if name is not None}
+    series = sheet.find_all(file.series_column, "series_column") if file.series_column else []
+    key_of: dict[str, str] = {}
+    for key, name in [
+        *roles.items(),
+        *(("series_column", name) for name in series),
+        *(("ignore_columns", sheet.find(name, "ignore_columns")) for name in file.ignore_columns),
+    ]:
+        if key_of.setdefault(name, key) != key:
+            raise LifelongError(
+                f"{sheet.source}: `{key_of[name]}` and `{key}` name the same column."
+            )
+    listed = [sheet.find(name, "columns") for name in file.columns or ()]
+    names = [name for name in sheet.names if name not in key_of and name not in listed]
+    if "time_column" not in roles:
+        time = find_time_column(sheet, names)
+        if time is not None:
+            roles["time_column"] = time
+            names.remove(time)
+        elif series or "cutoff_column" in roles:
+            raise LifelongError(
+                f"{sheet.source}: name the `time_column` too, out of {quoted(sheet.names)}. If "
+                "the table has only cutoffs and horizons, name the cutoffs as `time_column`."
+            )
+    return roles, series, names
 
 
-def _read_series(sheet: Sheet, name: str | None) -> tuple[Ints, list[str]]:
-    if name is None:
+def _read_series(sheet: Sheet, names: list[str]) -> tuple[Ints, list[str]]:
+    if not names:
         return np.zeros(len(sheet), int), []
-    column = read_task_column(sheet, name)
-    sheet.refuse(column.isna().to_numpy(), name, "names no series")
-    places, labels = labels_of(column)
+    places, labels = match_tasks(sheet, names, key="series_column")
     note_lookalikes(sheet, labels)
     return places.astype(int), labels
 
@@ -97,56 +137,63 @@ def _used(series: Ints, names: list[str]) -> tuple[list[str], Ints]:
     return [names[place] for place in np.flatnonzero(used)], (np.cumsum(used) - 1)[series]
 
 
-def _read_time(
-    sheet: Sheet, roles: dict[str, str], series: Ints, is_observed: Bools
-) -> tuple[TimeColumn, TimeColumn | None]:
-    """The times, and any cutoffs. A column named as a cutoff is used unasked, and joins the
-    `roles`, since forecasts would otherwise learn from observations that came after them."""
-    name = roles.get("time_column")
-    sheet.notes.append(
-        f"The rows are in the order of {name!r}."
-        if name
-        else "There is no `time_column`, so the rows are taken in the file's order."
-    )
-    if name and "cutoff_column" in roles:
-        return read_with_cutoffs(sheet, name, roles["cutoff_column"], series, is_observed)
-    others = [other for other in sheet.names if other not in roles.values()]
-    cutoffs = [other for other in others if is_named_as_cutoff(other)]
-    if name and len(cutoffs) == 1:
-        with suppress(LifelongError):
-            both = read_with_cutoffs(sheet, name, cutoffs[0], series, is_observed)
-            roles["cutoff_column"] = cutoffs[0]
-            sheet.notes.append(
-                f"The column {cutoffs[0]!r} is taken as the `cutoff_column`: a forecast uses only "
-                "what was observed by then."
-            )
-            return both
-    if doubtful := cutoffs or [other for other in time_columns(sheet) if other in others]:
-        sheet.notes.append(
-            f"No cutoff is read from {quoted(doubtful)}. If forecasts were made some rows ahead, "
-            "name that time as `cutoff_column` or set `delay`; otherwise their combination learns "
-            "from observations that were not yet known, and looks better than it is."
-        )
-    if name:
-        return read_times(sheet, name, series), None
-    numbers = np.arange(1, len(sheet) + 1)
-    return TimeColumn("time", numbers.astype(float), numbers.astype(str), dated=False), None
+def _read_time_and_lead(
+    sheet: Sheet,
+    roles: dict[str, str],
+    others: Callable[[], list[pd.Series]],
+    series: Ints,
+    observed: Floats,
+) -> tuple[TimeColumn, Lead | None]:
+    """The times, and any lead that the config names or that one of the `others` states."""
+    if (name := roles.get("time_column")) is None:
+        sheet.notes.append("There is no `time_column`, so the rows are taken in the file's order.")
+    else:
+        sheet.notes.append(f"The rows are in the order of {quoted([name])}.")
+    if roles.keys() & LEAD_KEYS:
+        return read_lead(sheet, roles, series, observed)
+    time = read_times(sheet, name)
+    if found := find_lead(sheet, others(), time, series, observed):
+        return read_lead(sheet, roles | found, series, observed)
+    return through_clock_changes(time, series, np.zeros(len(sheet)), observed)[0], None
 
 
-def _in_order(sheet: Sheet, time: TimeColumn, series: Ints, cutoff: TimeColumn | None) -> Ints:
-    keys = [series, time.order] if cutoff is None else [cutoff.order, series, time.order]
+def _in_order(time: TimeColumn, series: Ints, lead: Lead | None) -> tuple[Ints, Ints]:
+    """The rows by time, series and cutoff, and the pairs of rows in which all three are equal."""
+    keys = [series, time.order] if lead is None else [lead.cutoffs, series, time.order]
     order = np.lexsort(keys)
-    repeats = np.all([np.diff(key[order]) == 0 for key in keys], axis=0)
-    for place in np.flatnonzero(repeats)[:1]:
-        raise sheet.error(
-            order[place + 1],
-            time.name,
-            f"repeats the time of row {sheet.cells.index[order[place]]}. A table of forecasts has "
-            "one column for each expert, and one row for each time, series and cutoff. Name the "
-            "column that tells these rows apart as `series_column` or `cutoff_column`; if the "
-            "clocks went back between them, write each time with its offset.",
+    places = np.flatnonzero(np.all([np.diff(key[order]) == 0 for key in keys], axis=0))
+    return order, np.column_stack([order[places], order[places + 1]])
+
+
+def _refuse_repeats(
+    sheet: Sheet,
+    pair: Ints,
+    others: Sequence[pd.Series],
+    series_columns: list[str],
+    series: Ints,
+    time: TimeColumn,
+    lead: Lead | None,
+    observed: Floats,
+) -> NoReturn:
+    leads = groups_of(lead.cutoffs if lead else np.zeros(len(sheet)))
+    if found := find_series_columns(sheet, others, groups_of(series, time.order), leads, observed):
+        names = [*series_columns, *found]
+        value = json.dumps(names if len(names) > 1 else names[0], ensure_ascii=False)
+        advice = f"If these rows are of different series, set `series_column` to {value}."
+    else:
+        numbers = [column for column in others if kind_of(column) == "number"]
+        refuse_long_form(sheet, [c for c in others if kind_of(c) == "label"], numbers)
+        advice = (
+            "Remove a row that is there twice, or name the column that tells the two apart as "
+            "`series_column`, `cutoff_column` or `horizon_column`. If the clocks went back between "
+            "them, write each time with its offset."
         )
-    return order
+    raise sheet.error(
+        pair[1],
+        time.name,
+        f"repeats the time of row {sheet.cells.index[pair[0]]}. A table of forecasts has one "
+        f"column for each expert, and one row for each time, series and cutoff. {advice}",
+    )
 
 
 def _has_a_forecast(sheet: Sheet, forecasts: Floats, observed: Floats) -> Bools:

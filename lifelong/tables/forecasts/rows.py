@@ -7,16 +7,26 @@ from lifelong.arrays import Floats, Ints
 
 
 class SeriesColumn(NamedTuple):
-    name: str
+    names: list[str]  # of the one or more columns that together name a series
     labels: list[str]
     of_row: Ints  # each row's place among the labels
     row_in_table: Ints  # as a spreadsheet numbers it
 
 
-class CutoffColumn(NamedTuple):
+class Lead(NamedTuple):
+    """How far ahead each row was forecast, and the column that says so."""
+
+    key: str  # `cutoff_column` or `horizon_column`
     name: str
     labels: list[str]  # as the user wrote them
-    times: Floats
+    cutoffs: Floats  # the last time that had been observed
+    horizons: Ints  # the steps from then to the row's time, from 1 up
+
+    def of_rows(self, rows: Ints) -> "Lead":
+        labels = [self.labels[row] for row in rows.tolist()]
+        return self._replace(
+            labels=labels, cutoffs=self.cutoffs[rows], horizons=self.horizons[rows]
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,4 +47,4 @@ class ForecastRows:
     forecasts: Floats  # (row, expert)
     notes: list[str]
     series: SeriesColumn | None = None
-    cutoffs: CutoffColumn | None = None
+    lead: Lead | None = None
