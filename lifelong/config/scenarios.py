@@ -38,7 +38,7 @@ KEYS_WITH_NO_USE = {
 }
 """For each source of a scenario's losses."""
 
-PANEL_LEVEL = 90
+DEFAULT_LEVEL = 90
 
 Algorithms = Annotated[Entries, WrapValidator(lambda v, check: {} if v in ([], {}) else check(v))]
 """With an empty list, no meta-algorithm plays, and only the losses are compared."""
@@ -104,16 +104,9 @@ class Scenario:
     left_out: list[str]
 
     @property
-    def is_panel(self) -> bool:
-        """Whether its table of forecasts is said to have many series, or many horizons."""
-        return any(
-            getattr(self.data.source, key, None) for key in ("series_column", "cutoff_column")
-        )
-
-    @property
     def level(self) -> float | None:
         """The percentage of observations that its forecasts' intervals are to hold, if any."""
-        return self.section.level or (PANEL_LEVEL if self.is_panel else None)
+        return (self.section.level or DEFAULT_LEVEL) if self.forecast_loss else None
 
     @property
     def hides_losses(self) -> bool:

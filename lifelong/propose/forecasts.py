@@ -128,6 +128,5 @@ def _choose_series(survey: Survey) -> None:
 
 def _guess(survey: Survey, key: str, names: list[str], role: str) -> None:
     survey.settings[key] = names if len(names) > 1 else names[0]
-    survey.remarks.append(
-        f"Guessed that {quoted([joined_name(names)])} {role}; {flag(key)} names another."
-    )
+    columns = quoted([joined_name(names)])
+    survey.remarks.append(f"Guessed that {columns} {role}; {flag(key)} names another.")

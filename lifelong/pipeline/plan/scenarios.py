@@ -57,7 +57,6 @@ def plan_scenario(plan: Plan, experiment: Experiment, name: str) -> None:
             outputs={"rows": f"forecasts/{name}.csv", "scores": f"forecasts/{name}.scores.csv"},
             needs=Needs(5 + 1e-5 * tasks * count, gathered.needs.values),
         )
-    if scenario.is_panel:
         plan.published(
             "panel_tables",
             name,

@@ -13,6 +13,7 @@ FOR_EACH_SEED = ("loss",)
 FOR_ALL_SEEDS = (
     "time", "time_label", "observed", "expert_forecast", "convex_weight",
     "series_of_task", "series_scale", "row_in_table", "cutoff", "cutoff_label", "horizon",
+    "horizon_label",
 )  # fmt: skip
 PLAYED = (
     "choice", "forecast", "meta_regret", "realised_regret", "regret", "switching_regret", "bound",
@@ -25,6 +26,7 @@ LOSS_ATTRIBUTES = (
     "dated",
     "series_column",
     "cutoff_column",
+    "horizon_column",
     "loss_name",
     "standardized",
 )

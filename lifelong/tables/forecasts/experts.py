@@ -58,10 +58,8 @@ class Candidates:
         later = {name: self._rows_after_it_tracks(name) for name in failed}
         for name in tracking:
             if name not in left_out and (parent := self._copied_column(name)):
-                failed[name], later[name] = (
-                    f"repeats {parent!r}",
-                    self._rows_after_it_parts(name, parent),
-                )
+                failed[name] = f"repeats {parent!r}"
+                later[name] = self._rows_after_it_parts(name, parent)
         left_out |= {name: failed[name] for name in failed if later[name] is None}
         experts = without_slips(self.sheet, [c for c in self.columns if c.name not in left_out])
         experts = [c.where(later[c.name]) if c.name in later else c for c in experts]
