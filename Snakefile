@@ -1,16 +1,21 @@
 # lifelong: which way of carrying knowledge across a stream of related tasks works best?
 #
-#   tasks -+-> (encode) -> losses -> regret -> scenario -+-> figures, tables, summary, report
+#   tasks -+-> (encode) -> losses -> regret -> scenario -+-> figure, table, summary, report
 #          +-> transfer --------------------> study ----+-> fit -> model, coefficients
 #
 # The plan turns the config into jobs, and gives each a hash of all that its result depends on. A
-# cached file has that hash in its name, so rules ask the plan for the names of their cached inputs.
-# A rule does the work of the module of its name in lifelong/pipeline/steps/.
+# cached file has that hash in its name, so each rule asks the plan for its inputs. A rule does the
+# work of the module of its name in lifelong/pipeline/steps/.
+
+from snakemake.utils import min_version
 
 from lifelong.pipeline.snakefile import planned_jobs
 
-planned = planned_jobs(workflow, config)
+min_version("9.14")
+
+planned = planned_jobs(workflow, config, __name__, rules, checkpoints)
 RESULTS = planned.results
+WORK = "{params.worker} {log:q} {threads}"
 
 
 report: "workflow/report/workflow.rst"
@@ -21,15 +26,14 @@ rule all:
     name:
         planned.target_name
     input:
-        planned.published_files(),
+        planned.published_files,
     localrule: True
 
 
 include: "workflow/rules/tasks.smk"
-include: "workflow/rules/losses.smk"
 include: "workflow/rules/scenarios.smk"
 include: "workflow/rules/studies.smk"
-include: "workflow/rules/sweeps.smk"
-include: "workflow/rules/figures.smk"
-include: "workflow/rules/tables.smk"
 include: "workflow/rules/report.smk"
+
+
+planned.check_paths()

@@ -11,6 +11,7 @@ from typing import Any
 
 from lifelong.errors import LifelongError as LifelongError
 from lifelong.moved import keep_old_paths
+from lifelong.user_cache import replace_if_read_only
 
 __version__ = "1.2.0"
 
@@ -32,3 +33,4 @@ def __dir__() -> list[str]:
 
 
 keep_old_paths()
+replace_if_read_only()

@@ -24,8 +24,11 @@ def readable(size: float) -> str:
     return f"{size / 1000**power:,.1f} {['B', 'kB', 'MB', 'GB', 'TB'][power]}"
 
 
-def lock(results: Path) -> None:
-    """Hold the folder until this process ends. Snakemake's own lock would outlive a kill."""
+def lock(results: Path) -> float:
+    """Hold the folder until this process ends. Snakemake's own lock would outlive a kill.
+
+    Returns the present time by the clock of the folder's disk, which may not be this machine's.
+    """
     (results / "cache").mkdir(parents=True, exist_ok=True)
     handle = os.open(results / "cache" / "lock", os.O_CREAT | os.O_WRONLY, 0o666)
     try:
@@ -34,6 +37,8 @@ def lock(results: Path) -> None:
         raise LifelongError(f"Another run is using {results}. Wait for it to end.") from None
     except OSError:
         pass  # Some cluster file systems have no locks.
+    os.utime(handle)
+    return os.fstat(handle).st_mtime
 
 
 def check_room(results: Path, needed: int) -> None:

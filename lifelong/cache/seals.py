@@ -7,47 +7,57 @@ Being part of the file, it stays with it when a results folder is copied or move
 import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import xxhash
 
 from lifelong.atomic import writing
 
 MARK = b"\nlifelong seal "
-LONGEST_SEAL = 4096
+LONGEST_SEAL = 2**14
 CHUNK_BYTES = 2**18
 
 
-def seal(path: Path, job_hash: str, versions: dict[str, str]) -> None:
-    """`versions` repeats the file's attribute, since a seal is much quicker to read."""
+class Seal(NamedTuple):
+    """`job` is the job's hash, and `size` and `xxh3` are those of the file before the seal.
+
+    `versions` repeats the file's attribute, since a seal is much quicker to read. `reads` names the
+    records of `cache.reads` that the result rests on, and `tasks` the task file that the job read.
+    """
+
+    job: str
+    size: int
+    xxh3: str
+    versions: dict[str, str]
+    reads: list[str]
+    tasks: str | None
+
+
+def seal(
+    path: Path, job_hash: str, versions: dict[str, str], reads: list[str], tasks: str | None
+) -> None:
     size = path.stat().st_size
-    fields = {"job": job_hash, "size": size, "xxh3": _checksum(path, size), "versions": versions}
+    fields = Seal(job_hash, size, _checksum(path, size), versions, reads, tasks)
     with writing(path), path.open("ab") as file:
-        file.write(MARK + json.dumps(fields).encode())
+        file.write(MARK + json.dumps(fields._asdict()).encode())
 
 
-def read_seal(path: Path) -> dict[str, Any]:
-    """The seal's fields. There are none if the file was cut short or has no seal."""
+def read_seal(path: Path) -> Seal | None:
+    """None if the file was cut short or has no seal."""
     with path.open("rb") as file:
         start = file.seek(max(0, file.seek(0, os.SEEK_END) - LONGEST_SEAL))
         before, _, text = file.read().rpartition(MARK)
     try:
-        fields = json.loads(text)
-    except ValueError:
-        return {}
-    is_seal = isinstance(fields, dict) and fields.keys() == {"job", "size", "xxh3", "versions"}
-    return fields if is_seal and fields["size"] == start + len(before) else {}
-
-
-def is_sealed(path: Path, job_hash: str) -> bool:
-    """A quick check, which finds a truncated file and one that was copied over another."""
-    return read_seal(path).get("job") == job_hash
+        found = Seal(**json.loads(text))
+    except (ValueError, TypeError):
+        return None
+    return found if found.size == start + len(before) else None
 
 
 def is_intact(path: Path) -> bool:
     """The full check, which reads the whole file and finds any altered byte."""
-    fields = read_seal(path)
-    return bool(fields) and fields["xxh3"] == _checksum(path, fields["size"])
+    found = read_seal(path)
+    return found is not None and found.xxh3 == _checksum(path, found.size)
 
 
 def _checksum(path: Path, size: int) -> str:

@@ -2,7 +2,6 @@
 
 import ast
 import json
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,6 +13,7 @@ import lifelong
 from lifelong.atomic import write_text
 from lifelong.cache.digests import Snapshot, digest, file_digest
 from lifelong.errors import LifelongError
+from lifelong.user_cache import user_cache
 
 PACKAGE = Path(lifelong.__file__).parent
 
@@ -48,8 +48,7 @@ def read_source(path: Path) -> Source:
 @cache
 def _kept_outcomes() -> Path:
     """A folder for this version of Python and of this module."""
-    caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return caches / "lifelong" / "syntax" / digest([sys.version, file_digest(__file__)])
+    return user_cache() / "lifelong" / "syntax" / digest([sys.version, file_digest(__file__)])
 
 
 def _parse(path: Path, without_messages: bool) -> tuple[str, list[tuple[int, str]]]:

@@ -1,6 +1,6 @@
 """The `run` command, which starts Snakemake with the packaged Snakefile."""
 
-import os
+import runpy
 import sys
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from lifelong import SNAKEFILE
 from lifelong.config.reading import from_file
 
 PROFILE = Path("profiles/default/config.yaml")
-AS_THE_PROFILE = "--scheduler greedy --quiet host --rerun-incomplete --nolock"
+AS_THE_PROFILE = "--logger lifelong --scheduler greedy --quiet host --rerun-incomplete --nolock"
 """Snakemake announces a profile before all else, so the packaged one is given as flags."""
 SETS_CORES = ("-c", "-j", "--cores", "--jobs", "--profile", "--executor")
 
@@ -35,4 +35,5 @@ def run(words: list[str]) -> None:
         options += ["--cores", "all"]
     slurm = "profiles/slurm"
     words = [str(SNAKEFILE.parent / w) if w == slurm and not Path(w).exists() else w for w in words]
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *map(str, options), *words])
+    sys.argv = ["snakemake", *map(str, options), *words]
+    runpy.run_module("snakemake", run_name="__main__")

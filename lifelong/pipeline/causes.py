@@ -1,4 +1,4 @@
-"""An error in the words that a user is shown, with its place if it arose in a plug-in."""
+"""Why a job failed, in the words that a user is shown, with the place if it was in a plug-in."""
 
 import traceback
 from pathlib import Path
@@ -10,6 +10,11 @@ from lifelong.cache.syntax import PACKAGE
 from lifelong.errors import LifelongError
 from lifelong.plug_ins import IMPORTED_PACKAGES
 
+STARTED, FINISHED, FAILED = "The job has started.", "The job is done.", "The job failed: "
+KILLED = (
+    "it stopped without a message, so it was killed, by hand or at a limit of memory or time. "
+    "Run again; finished jobs are kept."
+)
 ADVICE_ON_WRITING = (
     "Free some space (`lifelong prune`, or `keep_tasks: false`) or change `output`, then run "
     "again; finished jobs are kept."
@@ -24,6 +29,14 @@ def explained(error: BaseException) -> str:
         error = error.__cause__  # A generator of tasks failed while its file was being written.
     words = str(error) if isinstance(error, LifelongError) else f"{type(error).__name__}: {error}"
     return f"{words}\n  It was raised at {place}" if place else words
+
+
+def cause_in_log(log: Path) -> str | None:
+    """Why a job failed, or None if it finished or never started."""
+    text = log.read_text(encoding="utf-8", errors="replace")
+    if FAILED in text:
+        return text.rpartition(FAILED)[2].strip()
+    return KILLED if STARTED in text and FINISHED not in text else None
 
 
 def place_in_plug_in(error: BaseException | None) -> str | None:

@@ -32,8 +32,7 @@ from lifelong.pipeline.plan.graph import Plan
 from lifelong.pipeline.plan.scenarios import plan_scenario
 from lifelong.pipeline.plan.studies import plan_study
 from lifelong.pipeline.plan.sweeps import plan_sweep
-from lifelong.pipeline.provenance import merged_versions
-from lifelong.pipeline.worker import installed_versions
+from lifelong.pipeline.provenance import installed_versions, merged_versions
 from lifelong.tables.in_memory import HeldTable
 
 SECTIONS = {

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lifelong.atomic import atomic
 from lifelong.cache.digests import digest
-from lifelong.cache.stamps import altered_files, stamp_path, write_stamp
+from lifelong.cache.stamps import read_stamp, stamp_path, write_stamp
 from lifelong.config.reading import GivenConfig
 from lifelong.pipeline.plan.graph import Plan
 
@@ -31,7 +31,7 @@ class Copies:
         return list(self.stamp.parent.glob("provenance-*")) if self._is_in_use else [self.stamp]
 
     def write(self) -> None:
-        is_there = self.stamp.exists() and not altered_files(self.stamp, self._contents)
+        is_there = self.stamp.exists() and not read_stamp(self.stamp).altered(self._contents)
         if is_there or self._is_in_use:
             return
         for path, content in self._contents.items():

@@ -1,72 +1,104 @@
 """Which jobs of a plan must run. This is decided by hashes, seals and stamps, never by dates."""
 
-import sys
-from collections.abc import Iterable
+from collections import defaultdict
+from itertools import count
 from pathlib import Path
 
-from lifelong.cache.seals import is_intact, is_sealed
-from lifelong.cache.stamps import altered_files
+from lifelong.cache.reads import is_unchanged
+from lifelong.cache.seals import is_intact, read_seal
+from lifelong.cache.stamps import read_stamp, set_aside
 from lifelong.pipeline.job import Job
 from lifelong.pipeline.plan.graph import Plan
 
 
 class Freshness:
-    """`done` are the jobs whose files pass the quick checks. A `dry` one deletes no bad file."""
+    """The state of a plan's files. Finding it out changes no file.
 
-    def __init__(self, plan: Plan, dry: bool) -> None:
-        self._plan, self._dry = plan, dry
-        self.done: set[Job] = set()
-        self._checked_in_full: set[Job] = set()
+    `done` are the jobs whose files are current, and `due` are those that a complete run will do.
+    A cached file that is missing is due only if a job that is due reads it. When Snakemake makes a
+    file, it does every job that reads it, so those are due as well. `damaged` are the files that
+    are not as their job left them.
+    """
+
+    def __init__(self, plan: Plan) -> None:
+        found = {job: _state_of(job) for job in plan.jobs.values() if job.is_done}
+        self.damaged = [damaged for damaged, _ in found.values() if damaged]
+        self.done = {job for job, (_, is_current) in found.items() if is_current}
+        self._unusable = [job for job in found if job not in self.done]
+
+        readers: dict[Job, list[Job]] = defaultdict(list)
         for job in plan.jobs.values():
-            if _hashed_file(job).exists():
-                self.done.add(job)
-                for path in _bad_files(job)[:1]:
-                    self._discard(job, path)
+            for path in job.input_files:
+                readers[plan.producers[path]].append(job)
 
-    def to_run(self, wanted: Iterable[Job], forced: Iterable[Job] = ()) -> set[Job]:
-        """Those of the wanted jobs that are forced or not done, and the jobs that they need.
-
-        A task file is made only for a job that reads it. Every cached file that will be read is
-        first checked in full, and a damaged one is made again.
-        """
-        chosen = {job for job in wanted if job not in self.done and job.rule != "tasks"}
-        waiting = list(chosen := chosen | set(forced))
+        # A task file is large, so even a damaged one is made only for a job that reads it.
+        waiting = [job for job in plan.jobs.values() if job.stamp and job not in self.done]
+        waiting += [job for job in self._unusable if job.rule != "tasks"]
+        self.due: set[Job] = set()
+        self._checked: set[Job] = set()
         while waiting:
-            for earlier in {self._plan.producers[path] for path in waiting.pop().input_files}:
-                if earlier not in chosen and not self._is_fit_to_read(earlier):
-                    chosen.add(earlier)
-                    waiting.append(earlier)
-        return chosen
+            if (job := waiting.pop()) not in self.due:
+                self.due.add(job)
+                earlier = (plan.producers[path] for path in job.input_files)
+                waiting += [other for other in earlier if not self._is_fit_to_read(other)]
+                waiting += readers[job] if job.rule != "tasks" else []
+        for tasks in plan.of_rule("tasks"):
+            self._name_task_file(plan, tasks, readers[tasks])
+
+    def discard_unusable(self) -> None:
+        """After this, a job is done exactly when its cached file or its stamp exists."""
+        for job in self._unusable:
+            if job.stamp:
+                set_aside(Path(job.stamp))
+            else:
+                job.output.unlink()
 
     def _is_fit_to_read(self, job: Job) -> bool:
-        if job in self.done and not job.stamp and job not in self._checked_in_full:
-            self._checked_in_full.add(job)
+        """A cached file is checked byte by byte before any job reads it."""
+        if job in self.done and not job.stamp and job not in self._checked:
+            self._checked.add(job)
             if not is_intact(job.output):
-                self._discard(job, job.output)
+                self.damaged.append(job.output)
+                self.done.remove(job)
+                self._unusable.append(job)
         return job in self.done
 
-    def _discard(self, job: Job, path: Path) -> None:
-        print(f"{path} is missing, truncated or altered, and must be made again.", file=sys.stderr)
-        self.done.remove(job)
-        if not self._dry:
-            undo(job)
+    def _name_task_file(self, plan: Plan, tasks: Job, readers: list[Job]) -> None:
+        """Give a task file that is drawn again a name that no finished job has read.
+
+        With `keep_tasks: false` that is routine, and it must not make finished jobs run again. So
+        they keep naming the file that they read, and only the other jobs name the new one.
+        """
+        finished = (job for job in readers if job in self.done and job not in self.due)
+        names = {job: seal.tasks for job in finished if (seal := read_seal(job.output))}
+        new_name = tasks.subject
+        if tasks not in self.done and new_name in names.values():
+            numbered = (f"{tasks.label}.{number}-{tasks.hash}" for number in count(2))
+            new_name = next(name for name in numbered if name not in names.values())
+        is_drawn = tasks in self.due
+        self.due.discard(tasks)
+        for job in readers:
+            named = plan.rename_tasks(job, names.get(job) or new_name)
+            if is_drawn and job in self.due:
+                self.due.add(named)
 
 
-def is_done(job: Job) -> bool:
-    """Whether a job has left its files. Their content is not checked."""
-    return _hashed_file(job).exists()
+def is_current(job: Job) -> bool:
+    return job.is_done and _state_of(job)[1]
 
 
-def undo(job: Job) -> None:
-    _hashed_file(job).unlink(missing_ok=True)
+def _state_of(job: Job) -> tuple[Path | None, bool]:
+    """The file of a finished job that is damaged, if one is, and whether its files are current.
 
-
-def _hashed_file(job: Job) -> Path:
-    """The file whose name has the job's hash."""
-    return Path(job.stamp) if job.stamp else job.output
-
-
-def _bad_files(job: Job) -> list[Path]:
+    For a cached file this is the quick check, which finds one that was truncated or replaced.
+    """
     if job.stamp:
-        return altered_files(Path(job.stamp), job.output_files)
-    return [] if is_sealed(job.output, job.hash) else [job.output]
+        stamp = read_stamp(Path(job.stamp))
+        if altered := stamp.altered(job.output_files):
+            return altered[0], False
+        reads = stamp.reads
+    elif (seal := read_seal(job.output)) and seal.job == job.hash:
+        reads = seal.reads
+    else:
+        return job.output, False
+    return None, all(is_unchanged(job.results, name) for name in reads)

@@ -1,10 +1,9 @@
 """One unit of work, as the plan describes it to the process that does it."""
 
-import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lifelong.cache.digests import Snapshot
 from lifelong.config.component import Component
@@ -20,7 +19,8 @@ class Job:
     and its `subject` is its scenario, study or sweep. In both, `subject` is the rule's wildcard.
 
     `label` names the job in messages. `settings` and `labels` are recorded in the result.
-    `sources` are the files, code included, that the hash was computed from.
+    `sources` are the files, code included, that the hash was computed from. `input_stamps` has the
+    stamp of each input that is a published file, and `results` is the results folder.
     """
 
     rule: str
@@ -31,6 +31,7 @@ class Job:
     inputs: dict[str, Any]
     outputs: dict[str, Any]
     needs: Needs
+    results: Path
     stamp: str | None = None
     seeds: list[int] = field(default_factory=list)
     arguments: dict[str, Any] = field(default_factory=dict)
@@ -38,6 +39,7 @@ class Job:
     labels: dict[str, Any] = field(default_factory=dict)
     libraries: list[str] = field(default_factory=list)
     sources: list[Snapshot] = field(default_factory=list)
+    input_stamps: dict[str, str] = field(default_factory=dict)
 
     @property
     def input_files(self) -> list[str]:
@@ -51,6 +53,48 @@ class Job:
     def output(self) -> Path:
         """The first output, which is the one that a later job usually reads."""
         return Path(self.output_files[0])
+
+    @property
+    def tasks_file(self) -> str | None:
+        """The task file that the job reads, if it reads one."""
+        return self.inputs.get("tasks")
+
+    @property
+    def log(self) -> Path:
+        return self.results / "logs" / f"{self.label if self.stamp else self.subject}.log"
+
+    @property
+    def is_done(self) -> bool:
+        """Whether the job has left the file whose name has its hash. That file is not read."""
+        return Path(self.stamp or self.output).exists()
+
+    @property
+    def runs_users_code(self) -> bool:
+        """An outside estimator counts, since it may come from a module of the user's."""
+        components = components_in(self.arguments)
+        return any(not part.is_built_in or part.kind == "sklearn" for part in components)
+
+
+class Order(NamedTuple):
+    """A job for a worker. The run has already checked the inputs of a job that `is_due`.
+
+    Snakemake may run other jobs too, as it does after `--forcerun`.
+    """
+
+    job: Job
+    is_due: bool
+    threads: int = 1
+
+
+class SavedPlan(NamedTuple):
+    """What a run saves for the jobs that it sends to a cluster or to a conda environment.
+
+    They must not read the config, which may be edited meanwhile. `orders` go by the job's log.
+    """
+
+    results: Path
+    keep_tasks: bool
+    orders: dict[str, Order]
 
 
 def leaves(tree: Any) -> Iterator[Any]:
@@ -82,18 +126,3 @@ def map_leaves(change: Callable[[Any], Any], tree: Any) -> Any:
     if isinstance(tree, list | tuple):
         return [map_leaves(change, branch) for branch in tree]
     return change(tree)
-
-
-CLASSES = {cls.__name__: cls for cls in (Job, Needs, Component)}
-
-
-def to_json(value: Any) -> str:
-    """JSON in which jobs and their parts are marked with their class."""
-    return json.dumps(value, default=lambda part: {"<class>": type(part).__name__, **vars(part)})
-
-
-def from_json(text: str | bytes) -> Any:
-    def restore(fields: dict[str, Any]) -> Any:
-        return CLASSES[fields.pop("<class>")](**fields) if "<class>" in fields else fields
-
-    return json.loads(text, object_hook=restore)

@@ -1,42 +1,32 @@
-"""Starting jobs: by a command, or on this machine more quickly, from warm processes."""
+"""Starting a job on this machine quickly, from a process that has done the imports already."""
 
-import json
 import os
-import shlex
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
-from io import BufferedRWPair
+from contextlib import ExitStack, chdir, suppress
+from multiprocessing.connection import Connection
 from pathlib import Path
+from socketserver import StreamRequestHandler, ThreadingUnixStreamServer
 
 from lifelong.cache.syntax import PACKAGE
-from lifelong.pipeline.interruption import interrupted
-from lifelong.pipeline.job import Job, components_in
-from lifelong.pipeline.logs import KILLED
-
-WORKER = "lifelong.pipeline.worker"
+from lifelong.pipeline import client
+from lifelong.pipeline.causes import KILLED
+from lifelong.pipeline.job import Job, Order, components_in
 
 QUICK_SECONDS = 1
 """After a longer job the worker ends, which frees its memory and costs little by comparison."""
 
 
-def shell_command(in_conda: bool) -> str:
-    """The command of every rule, in Snakemake's notation. It imports the code that was hashed."""
-    python, folder = sys.executable, PACKAGE.parent
-    if in_conda:
-        # A folder with lifelong alone in it, so that the libraries come from the environment.
-        python, folder = "python", Path(".snakemake", "lifelong").absolute()
-        folder.mkdir(parents=True, exist_ok=True)
-        if (link := folder / PACKAGE.name).resolve() != PACKAGE.resolve():
-            link.unlink(missing_ok=True)
-            link.symlink_to(PACKAGE)
-    command = shlex.join(["env", f"PYTHONPATH={_python_path(folder)}", python, "-P", "-m", WORKER])
-    return command.replace("{", "{{").replace("}", "}}") + " {log:q} {threads}"
+def workers_environment(first_on_path: Path = PACKAGE.parent) -> dict[str, str]:
+    """A worker imports the code that was hashed, and goes through a set in one fixed order."""
+    folders = filter(None, [str(first_on_path), os.environ.get("PYTHONPATH")])
+    return {"PYTHONPATH": os.pathsep.join(folders), "PYTHONHASHSEED": "0"}
 
 
 class Launcher:
@@ -48,8 +38,26 @@ class Launcher:
 
     def __init__(self) -> None:
         self._processes: dict[bool, _WarmProcess] = {}
-        self._idle: dict[str, list[BufferedRWPair]] = defaultdict(list)
+        self._idle: dict[str, list[Connection]] = defaultdict(list)
         self._lock = threading.Lock()
+
+    def listen(self, do_job: Callable[[str, int], bool]) -> list[str]:
+        """Have `do_job(log, threads)` answer each `client`, and return that client's command."""
+
+        class Request(StreamRequestHandler):
+            def handle(self) -> None:
+                threads, _, log = os.fsdecode(self.rfile.readline()[:-1]).partition(" ")
+                if log and do_job(log, int(threads)):
+                    with suppress(ConnectionError):  # Ctrl-C has ended the client.
+                        self.wfile.write(client.SUCCESS)
+
+        self._folder = tempfile.TemporaryDirectory(prefix="lifelong-")  # Only its owner may enter.
+        with chdir(self._folder.name):
+            server = ThreadingUnixStreamServer(client.SOCKET, Request)
+        server.daemon_threads = True
+        server.socket.listen(socket.SOMAXCONN)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        return [sys.executable, "-I", "-S", client.__file__, self._folder.name]
 
     def warm_up(self, jobs: Iterable[Job]) -> None:
         """Start importing for jobs that will run, while Snakemake is still busy."""
@@ -57,25 +65,22 @@ class Launcher:
         if cached := [job for job in jobs if not job.stamp]:
             self._process_for(cached[0], ["lifelong.netcdf"])
         if publishing := [job for job in jobs if job.stamp]:
-            self._process_for(publishing[0], [name for j in publishing for name in _modules(j)])
+            modules = [name for job in publishing for name in _modules(job)]
+            self._process_for(publishing[0], modules)
 
-    def run(self, job: Job, log: Path, threads: int, report: Callable[[float], None]) -> str | None:
+    def run(self, order: Order, report: Callable[[float], None]) -> str | None:
         """Do a job and wait for it. Returns why it failed, if it did."""
-        if interrupted.is_set():
-            return KILLED
-        request = {"log": str(log), "threads": threads, "modules": _modules(job)}
         start = time.monotonic()
-        with suppress(ConnectionError), ExitStack() as closing:
-            worker = closing.enter_context(self._send(job, json.dumps(request).encode() + b"\n"))
-            for message in map(json.loads, worker):
-                if "share" in message:
-                    report(message["share"])
-                    continue
-                was_quick = time.monotonic() < start + QUICK_SECONDS
-                if message["cause"] is None and was_quick and _may_share_a_worker(job):
-                    closing.pop_all()
-                    self._idle[job.step].append(worker)
-                return message["cause"]
+        with suppress(OSError, EOFError), ExitStack() as closing:
+            worker = closing.enter_context(self._worker_for(order.job))
+            worker.send((order, _modules(order.job)))
+            while isinstance(message := worker.recv(), float):
+                report(message)
+            was_quick = time.monotonic() < start + QUICK_SECONDS
+            if message is None and was_quick and _may_share_a_worker(order.job):
+                closing.pop_all()
+                self._idle[order.job.step].append(worker)
+            return message
         return KILLED
 
     def stop(self) -> None:
@@ -85,19 +90,15 @@ class Launcher:
         while self._processes:
             self._processes.popitem()[1].stop()
 
-    def _send(self, job: Job, request: bytes) -> BufferedRWPair:
-        """Hand a request to an idle worker or to a new one, and return the line to that worker."""
+    def _worker_for(self, job: Job) -> Connection:
+        """The connection to an idle worker, or to a new one."""
         with self._lock:
-            idle = self._idle[job.step]
-            worker = idle.pop() if idle and _may_share_a_worker(job) else None
-        if worker is None:
-            ours, theirs = socket.socketpair()
-            with ours, theirs:
-                worker = ours.makefile("rwb")
-                socket.send_fds(self._process_for(job, []).socket, [b"."], [theirs.fileno()])
-        worker.write(request)
-        worker.flush()
-        return worker
+            if self._idle[job.step] and _may_share_a_worker(job):
+                return self._idle[job.step].pop()
+        ours, theirs = socket.socketpair()
+        with theirs:
+            socket.send_fds(self._process_for(job, []).socket, [b"."], [theirs.fileno()])
+        return Connection(ours.detach())
 
     def _process_for(self, job: Job, modules: list[str]) -> "_WarmProcess":
         publishes = bool(job.stamp)
@@ -111,7 +112,7 @@ class _WarmProcess:
     def __init__(self, modules: list[str]) -> None:
         self.socket, theirs = socket.socketpair()
         command = [sys.executable, "-P", "-m", "lifelong.pipeline.warm_process", *modules]
-        environment = os.environ | {"PYTHONPATH": _python_path(PACKAGE.parent)}
+        environment = os.environ | workers_environment()
         with theirs:
             self._process = subprocess.Popen(command, stdin=theirs.fileno(), env=environment)
 
@@ -132,9 +133,4 @@ def _modules(job: Job) -> list[str]:
 
 def _may_share_a_worker(job: Job) -> bool:
     """A user's code, or Matplotlib, could leave state behind that changes the next job's result."""
-    components = components_in(job.arguments)
-    return not job.stamp and all(component.is_built_in for component in components)
-
-
-def _python_path(first: Path) -> str:
-    return os.pathsep.join(filter(None, [str(first), os.environ.get("PYTHONPATH")]))
+    return not (job.stamp or job.runs_users_code)

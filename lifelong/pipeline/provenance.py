@@ -1,12 +1,30 @@
 """What every result records about how it was made."""
 
 import json
+import platform
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
 from typing import Any
 
+import lifelong
+from lifelong.cache.seals import read_seal
 from lifelong.errors import listed
 
+RECORDED_LIBRARIES = (
+    "matplotlib",
+    "netCDF4",
+    "numba",
+    "numpy",
+    "pandas",
+    "scikit-learn",
+    "scipy",
+    "snakemake",
+    "xarray",
+)
 SEVERAL = ", "  # Between the versions of one library that computed the parts of a result.
 
 
@@ -39,6 +57,27 @@ class Provenance:
             f"Parts of this result were computed with different versions of {listed(mixed)}. "
             "Run with --forceall to compute all of it with those now installed."
         ]
+
+
+@cache
+def installed_versions(*other_libraries: str) -> dict[str, str]:
+    versions = {"lifelong": lifelong.__version__, "python": platform.python_version()}
+    for name in (*RECORDED_LIBRARIES, *other_libraries):
+        with suppress(PackageNotFoundError):  # A job's conda environment has no Snakemake.
+            versions[name] = version(name)
+    return versions
+
+
+def versions_in(path: Path) -> dict[str, str]:
+    """The versions that computed a file. A figure or a table records none."""
+    if path.suffix != ".nc":
+        return {}
+    if seal := read_seal(path):
+        return seal.versions
+    from lifelong import netcdf  # Planning imports this module, and has no need of NetCDF.
+
+    with netcdf.open_file(path) as file:
+        return json.loads(getattr(file, "versions", "{}"))
 
 
 def merged_versions(records: Iterable[Mapping[str, str]]) -> dict[str, str]:

@@ -1,89 +1,85 @@
 """What happens before the first job of a run, around each job, and after the last."""
 
+import pickle
 import sys
-from collections.abc import Mapping
+import threading
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from lifelong.atomic import write_text
+from lifelong.atomic import atomic
 from lifelong.cache import folder
 from lifelong.cache.stamps import remove_stale, stale_files
 from lifelong.config.reading import GivenConfig
-from lifelong.errors import LifelongError, listed
+from lifelong.errors import listed
+from lifelong.pipeline.causes import cause_in_log
 from lifelong.pipeline.copies import Copies
-from lifelong.pipeline.freshness import is_done, undo
-from lifelong.pipeline.interruption import interrupted, stop_on_signals
-from lifelong.pipeline.job import Job, to_json
+from lifelong.pipeline.freshness import Freshness
+from lifelong.pipeline.job import Job, Order, SavedPlan
 from lifelong.pipeline.launcher import Launcher
-from lifelong.pipeline.logs import cause_of_failure, description_of
 from lifelong.pipeline.plan.graph import Plan
-from lifelong.pipeline.progress_bar import ProgressBar
+from lifelong.pipeline.progress_bar import BAR
 
 MOST_CAUSES_SHOWN = 5
 MOST_FILES_NAMED = 100
 
 
 class Run:
-    """Making one takes the results folder, and clears away what is stale, partial or damaged."""
+    """One run of a plan. It locks the results folder, and clears away what is partial or damaged.
 
-    def __init__(self, plan: Plan, config: GivenConfig) -> None:
+    Stale files are removed later, once Snakemake has chosen its jobs: when the first job starts on
+    this machine, or else when the run ends.
+    """
+
+    def __init__(self, plan: Plan, config: GivenConfig, freshness: Freshness) -> None:
         self._plan, self._config, self._copies = plan, config, Copies(plan, config)
-        self._logs: dict[Job, Path] = {}
+        self._orders = {str(j.log): Order(j, j in freshness.due) for j in plan.jobs.values()}
+        self._launcher: Launcher | None = None
+        self._running: set[Job] = set()
         self._causes: dict[Job, str] = {}
-        self._bar: ProgressBar | None = None
-        self.launcher = Launcher()
+        self._lock, self._has_removed_stale = threading.Lock(), False
 
-        stop_on_signals()
-        folder.lock(plan.results)
+        self._started_at = folder.lock(plan.results)
         if partial_files := folder.partial_files(plan.folders):
             _tell("An earlier run was interrupted in mid-write. This one takes up from there.")
         for path in partial_files:
             path.unlink(missing_ok=True)
-        self._removed = remove_stale(plan.results, [*plan.stamps, *self._copies.stamps_to_keep()])
+        freshness.discard_unusable()
+        self._stamps = [*plan.stamps, *self._copies.stamps_to_keep()]
+        self._stale = stale_files(plan.results, self._stamps)
+        BAR.expect(self._orders.values())
 
-    def start(self, logs: Mapping[Job, Path], show_bar: bool) -> None:
-        """Describe the jobs that will run to their workers."""
-        new = {job: log for job, log in logs.items() if job not in self._logs}
-        for path in {path for job in new for path in job.input_files}:
-            if (earlier := self._plan.producers[path]) not in logs and not is_done(earlier):
-                raise LifelongError(
-                    f"{path} is needed and is not current, but the rule {earlier.rule} is left "
-                    "out of this run. Run without --allowed-rules, or add that rule."
-                )
-        for job, log in new.items():
-            write_text(description_of(log), to_json(job))
-            log.unlink(missing_ok=True)
-            undo(job)  # A forced job is done already, and on a cluster it would be passed over.
-        self._logs |= new
-        if new and show_bar:
-            self._bar = self._bar or ProgressBar()
-            self._bar.expect(new)
+    def launch_jobs_here(self) -> list[str]:
+        """Do the jobs from warm processes. Returns the command that asks for one."""
+        self._launcher = Launcher()
+        self._launcher.warm_up(order.job for order in self._orders.values() if order.is_due)
+        return self._launcher.listen(self._launch)
 
-    def launch(self, output: str, threads: int) -> bool:
-        """Do the job that has this output, on this machine. Returns whether it succeeded."""
-        job = self._plan.producers[output]
-        cause = self.launcher.run(job, self._logs[job], threads, partial(self.advance, output))
-        if cause is not None:
-            self._causes[job] = cause
-        return cause is None
-
-    def advance(self, output: str, share: float = 1) -> None:
-        if self._bar:
-            self._bar.advance(self._plan.producers[output], share)
+    def save_jobs(self) -> Path:
+        """Write the file from which a worker that starts elsewhere takes its job."""
+        path = (self._plan.results / "logs" / "plan.pickle").absolute()
+        with atomic(path) as partial_file:
+            saved = SavedPlan(self._plan.results, self._plan.keep_tasks, self._orders)
+            partial_file.write_bytes(pickle.dumps(saved))
+        return path
 
     def conclude(self) -> None:
         """Print the answer, or else why jobs failed."""
-        self.launcher.stop()
-        if self._bar:
-            self._bar.close()
-        if all(stamp.exists() for stamp in self._plan.stamps):
+        was_interrupted, causes = bool(self._running), dict(self._causes)
+        if self._launcher:
+            self._launcher.stop()
+        else:
+            causes = self._causes_in_logs()
+        self._remove_stale()
+        unmade = [job for job in self._plan.jobs.values() if job.stamp and not _has_its_files(job)]
+        if not unmade:
             self._copies.write()
             self._print_answer()
-        self._name_files_that_are_not_current()
-        if interrupted.is_set():
+        self._name_files_that_are_not_current(unmade)
+        if was_interrupted:
             _tell("The run was interrupted. Run again to go on; finished jobs are kept.")
         else:
-            self._explain_failures()
+            self._explain_failures(causes)
         read = [self._config.file, *map(self._plan.snapshot, sorted(self._plan.data_files))]
         for file in read:
             if file and Path(file.path).exists() and not file.is_current():
@@ -92,48 +88,80 @@ class Run:
                     "started with. Run again to apply the edit."
                 )
 
+    def _launch(self, log: str, threads: int) -> bool:
+        """Do the job that has this log, and return whether it succeeded."""
+        assert self._launcher
+        self._remove_stale()
+        order = self._orders[log]._replace(threads=threads)
+        self._running.add(order.job)
+        if cause := self._launcher.run(order, partial(BAR.advance, log)):
+            self._causes[order.job] = cause
+        self._running.remove(order.job)
+        return not cause
+
+    def _remove_stale(self) -> None:
+        with self._lock:
+            if not self._has_removed_stale:
+                remove_stale(self._plan.results, self._stamps)
+            self._has_removed_stale = True
+
     def _print_answer(self) -> None:
         results = self._plan.results
         print("", (results / "summary.txt").read_text(encoding="utf-8"), sep="\n")
-        figures = [job for job in self._plan.jobs.values() if job.rule.endswith("figure")]
-        print("Figures:", ", ".join(sorted({str(job.output.parent) for job in figures})) or "none")
+        folders = {str(job.output.parent) for job in self._plan.of_rule("figure")}
+        print("Figures:", ", ".join(sorted(folders)) or "none")
         print("Report: ", results / "report.html")
 
-    def _name_files_that_are_not_current(self) -> None:
+    def _name_files_that_are_not_current(self, unmade: list[Job]) -> None:
         """There are some after a failure, or when flags or targets chose a part of the jobs."""
-        if gone := [path for path in self._removed if not path.exists()]:
+        if gone := [path for path in self._stale if not path.exists()]:
             _tell(f"Removed, as out of date: {listed(gone, MOST_FILES_NAMED)}.")
-        unmade = [p for p, job in self._plan.producers.items() if job.stamp and not is_done(job)]
-        if left := [path for path in unmade if Path(path).exists()]:
+        if left := [path for job in unmade for path in job.output_files if Path(path).exists()]:
             _tell(f"Not made again, and perhaps out of date: {listed(left, MOST_FILES_NAMED)}.")
         if unmade and (gone or left):
             _tell("A complete run makes those that the config asks for.")
 
-    def _explain_failures(self) -> None:
+    def _causes_in_logs(self) -> dict[Job, str]:
+        jobs = (job for job in self._plan.jobs.values() if job.log.exists())
+        tried = (job for job in jobs if job.log.stat().st_mtime >= self._started_at)
+        return {job: cause for job in tried if (cause := cause_in_log(job.log))}
+
+    def _explain_failures(self, causes: dict[Job, str]) -> None:
         failed: dict[str, list[Job]] = {}
-        for job, log in self._logs.items():
-            if not is_done(job) and (cause := self._causes.get(job) or cause_of_failure(log)):
+        for job, cause in causes.items():
+            if not _has_its_files(job):  # It may have succeeded when it was tried again.
                 failed.setdefault(cause, []).append(job)
         for cause, jobs in list(failed.items())[:MOST_CAUSES_SHOWN]:
-            labels = listed([job.label for job in jobs], most=3)
-            _tell(f"Error in {labels} (log: {self._logs[jobs[0]]}): {cause}")
+            labels = listed(sorted(job.label for job in jobs), most=3)
+            _tell(f"Error in {labels} (log: {jobs[0].log}): {cause}")
         if (unshown := len(failed) - MOST_CAUSES_SHOWN) > 0:
             _tell(f"The logs in {self._plan.results / 'logs'} give {unshown} more causes.")
 
 
+def name_damaged_files(freshness: Freshness) -> None:
+    for path in freshness.damaged:
+        _tell(f"{path} is missing, truncated or altered, and must be made again.")
+
+
 def name_stale_files(plan: Plan) -> None:
     """For a dry run. The copies in provenance/ follow the config, and need no mention."""
-    stale = stale_files(plan.results, [*plan.stamps, *plan.results.glob("cache/*/provenance-*")])
-    if stale:
+    if stale := stale_results(plan):
         _tell(f"Out of date, so a run would first remove them: {listed(stale, MOST_FILES_NAMED)}.")
 
 
-def check_room(plan: Plan, jobs_at_once: int) -> None:
+def stale_results(plan: Plan) -> list[Path]:
+    return stale_files(plan.results, [*plan.stamps, *plan.results.glob("cache/*/provenance-*")])
+
+
+def check_room(plan: Plan, due: Iterable[Job], jobs_at_once: int) -> None:
     """Refuse a plan whose missing task files cannot fit. If none is kept, few exist at once."""
-    read = {path for job in plan.jobs.values() if not is_done(job) for path in job.input_files}
-    missing = [job for job in plan.of_rule("tasks") if str(job.output) in read and not is_done(job)]
-    sizes = sorted(job.needs.disk_bytes for job in missing)
+    sizes = sorted(job.needs.disk_bytes for job in due)
     folder.check_room(plan.results, sum(sizes if plan.keep_tasks else sizes[-jobs_at_once:]))
+
+
+def _has_its_files(job: Job) -> bool:
+    """Snakemake removes the files of a job that it forces, and leaves the job's stamp."""
+    return job.is_done and all(Path(path).exists() for path in job.output_files)
 
 
 def _tell(message: str) -> None:

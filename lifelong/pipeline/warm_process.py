@@ -4,25 +4,26 @@ Importing NumPy and netCDF4 takes ten times as long as a small job's own work, a
 almost no time.
 
 The `Launcher` starts this with one end of a socket as its standard input. For each worker it sends
-a further socket through that one, which carries lines of JSON: a request, and then from the worker
-the job's progress and its outcome. A worker takes requests until its socket is closed. When the
-first socket closes, because the run ended or was killed, this process stops its workers and exits.
+a further connection through that socket. It carries an order and the modules to import for it, and
+then from the worker the shares of the job that are done, and last its cause of failure or None. A
+worker takes orders until its connection is closed. When the first socket closes, because the run
+ended or was killed, this process stops its workers and exits.
 """
 
 import gc
 import importlib
-import json
 import os
 import signal
 import socket
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
-from itertools import chain
-from pathlib import Path
+from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
 from lifelong.pipeline import worker
+from lifelong.pipeline.job import Order
+from lifelong.pipeline.provenance import installed_versions
 
 FIRST_CALLS: dict[str, Callable[[Any], Any]] = {
     "numba": lambda numba: numba.njit(lambda: 0)(),
@@ -34,18 +35,19 @@ FIRST_CALLS: dict[str, Callable[[Any], Any]] = {
 def serve(launcher: socket.socket, modules: list[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C, the run stops its workers itself.
     worker.set_environment()
-    _import(modules)
-    worker.installed_versions()
+    _import(["lifelong.pipeline.calling", *modules])
+    installed_versions()
     workers: set[int] = set()
     while descriptors := socket.recv_fds(launcher, 1, 1)[1]:
-        with socket.socket(fileno=descriptors[0]) as channel, channel.makefile("rb") as lines:
-            requests = map(json.loads, lines)
-            if (first := next(requests, None)) is None:
-                break  # The launcher was killed as it began to ask.
-            _import(first["modules"])
+        with Connection(descriptors[0]) as connection:
+            try:
+                order, modules = connection.recv()
+            except (EOFError, OSError):
+                break  # The run was killed as it began to ask.
+            _import(modules)
             if not (process := os.fork()):
                 launcher.close()
-                _work(channel, chain([first], requests))
+                _work(connection, order)
         workers = {other for other in workers if not os.waitpid(other, os.WNOHANG)[0]} | {process}
     for process in workers:
         os.kill(process, signal.SIGKILL)
@@ -64,15 +66,12 @@ def _import(modules: list[str]) -> None:
     gc.enable()
 
 
-def _work(channel: socket.socket, requests: Iterable[dict[str, Any]]) -> NoReturn:
-    def send(**message: Any) -> None:
-        channel.sendall(json.dumps(message).encode() + b"\n")
-
+def _work(connection: Connection, order: Order) -> NoReturn:
     try:
         os.open(os.devnull, os.O_RDONLY)  # It becomes the standard input, which is closed by now.
-        for request in requests:
-            log, threads = Path(request["log"]), request["threads"]
-            send(cause=worker.work(log, threads, lambda share: send(share=share)))
+        while True:
+            connection.send(worker.work(order, connection.send))
+            order, _ = connection.recv()  # This raises EOFError when there are no more.
     finally:
         os._exit(0)
 

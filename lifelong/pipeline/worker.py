@@ -1,48 +1,34 @@
-"""Doing one job: `python -m lifelong.pipeline.worker logs/NAME.log THREADS`.
+"""Doing one job: `python -m lifelong.pipeline.worker PLAN LOG THREADS`.
 
-The job is described in `logs/NAME.json`, so a worker reads no config.
+PLAN is the file in which the run saved its jobs, so a worker reads no config.
 """
 
-import json
 import os
-import platform
+import pickle
 import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, partial
-from importlib.metadata import PackageNotFoundError, version
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import lifelong
 from lifelong.atomic import writing
-from lifelong.cache.digests import Snapshot
-from lifelong.cache.seals import read_seal, seal
-from lifelong.cache.stamps import write_stamp
+from lifelong.cache.reads import Recorder
+from lifelong.cache.seals import is_intact, read_seal, seal
+from lifelong.cache.stamps import read_stamp, write_stamp
 from lifelong.errors import LifelongError
-from lifelong.pipeline.causes import explained, place_in_plug_in
-from lifelong.pipeline.job import Job, from_json
-from lifelong.pipeline.logs import FAILED, FINISHED, STARTED, description_of
-from lifelong.pipeline.provenance import merged_versions
+from lifelong.pipeline.causes import FAILED, FINISHED, STARTED, explained, place_in_plug_in
+from lifelong.pipeline.job import Job, Order
+from lifelong.pipeline.provenance import installed_versions, merged_versions, versions_in
+from lifelong.user_cache import user_cache
 
 THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
-RECORDED_LIBRARIES = (
-    "matplotlib",
-    "netCDF4",
-    "numba",
-    "numpy",
-    "pandas",
-    "scikit-learn",
-    "scipy",
-    "snakemake",
-    "xarray",
-)
 SECONDS_BETWEEN_REPORTS = 1
 
-Report = Callable[[float], None]
-"""Is told what share of a job is done."""
+ProgressReport = Callable[[float], None]
+"""A function that is called with the share of a job that is done, from 0 to 1."""
 
 
 def set_environment() -> None:
@@ -55,17 +41,17 @@ def set_environment() -> None:
     os.environ["JE_ARROW_MALLOC_CONF"] = "background_thread:false"
     os.environ["MPLBACKEND"] = "agg"  # A notebook names a backend that only it can load.
     if node := os.environ.get("SLURMD_NODENAME"):  # numba's cache is not safe between machines.
-        os.environ.setdefault("NUMBA_CACHE_DIR", str(Path.home() / ".cache/lifelong/numba" / node))
+        os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache() / "lifelong/numba" / node))
 
 
-def work(log: Path, threads: int, report: Report = lambda share: None) -> str | None:
+def work(order: Order, report: ProgressReport = lambda share: None) -> str | None:
     """Do a job, with all that it prints going to its log. Returns why it failed, if it did."""
     try:
-        with writing(log), log.open("wb") as file:
+        with writing(order.job.log), order.job.log.open("wb") as file:
             os.dup2(file.fileno(), sys.stdout.fileno())
             os.dup2(file.fileno(), sys.stderr.fileno())
             print(STARTED, flush=True)
-        _execute(from_json(description_of(log).read_bytes()), threads, report)
+        _execute(order, report)
         cause = None
     except (Exception, SystemExit) as error:
         cause = explained(error)
@@ -77,22 +63,20 @@ def work(log: Path, threads: int, report: Report = lambda share: None) -> str | 
     return cause
 
 
-@cache
-def installed_versions(*other_libraries: str) -> dict[str, str]:
-    versions = {"lifelong": lifelong.__version__, "python": platform.python_version()}
-    for name in (*RECORDED_LIBRARIES, *other_libraries):
-        with suppress(PackageNotFoundError):  # A job's conda environment has no Snakemake.
-            versions[name] = version(name)
-    return versions
-
-
-def _execute(job: Job, threads: int, report: Report) -> None:
+def _execute(order: Order, report: ProgressReport) -> None:
     from lifelong.pipeline.calling import call_step  # NumPy must wait for `set_environment`.
 
+    job = order.job
     _check_sources(job)
-    earlier = (_versions_in(Path(path)) for path in job.input_files)
+    reads = {name for path in job.input_files for name in _reads_of_input(order, path)}
+    earlier = (versions_in(Path(path)) for path in job.input_files)
     versions = merged_versions([installed_versions(*job.libraries), *earlier])
-    call_step(job, versions, threads, partial(_with_progress, report))
+    if job.runs_users_code:
+        hashed = [source.path for source in job.sources]
+        recorder = Recorder([*hashed, *job.input_files, *job.output_files, job.results / "cache"])
+    call_step(job, versions, order.threads, partial(_with_progress, report))
+    if job.runs_users_code:
+        reads.update(recorder.save(job.results))
     try:
         _check_sources(job)
     except LifelongError:
@@ -100,33 +84,38 @@ def _execute(job: Job, threads: int, report: Report) -> None:
             Path(output).unlink()
         raise
     if job.stamp:
-        write_stamp(Path(job.stamp), job.output_files)
+        write_stamp(Path(job.stamp), job.output_files, sorted(reads))
     else:
-        seal(job.output, job.hash, versions)
+        tasks = job.tasks_file and Path(job.tasks_file).stem
+        seal(job.output, job.hash, versions, sorted(reads), tasks)
 
 
 def _check_sources(job: Job) -> None:
     """A result must not be stored under the hash of code or data that has since changed."""
     for source in job.sources:
-        if not Snapshot(*source).is_current():
+        if not source.is_current():
             raise LifelongError(
-                f"{source[0]} changed during the run. Run again to use it as it is now."
+                f"{source.path} changed during the run. Run again to use it as it is now."
             )
 
 
-def _versions_in(path: Path) -> dict[str, str]:
-    """The versions that computed an input. A figure or a table records none."""
-    if path.suffix != ".nc":
-        return {}
-    if fields := read_seal(path):
-        return fields["versions"]
-    from lifelong import netcdf
+def _reads_of_input(order: Order, path: str) -> list[str]:
+    """The records of `cache.reads` that an input rests on. An unsound input is refused."""
+    if stamp := order.job.input_stamps.get(path):
+        if not Path(stamp).exists():
+            raise LifelongError(
+                f"{path} is not current, and its rule is left out of this run. Run without "
+                "--allowed-rules, or add that rule."
+            )
+        return read_stamp(Path(stamp)).reads
+    found = read_seal(Path(path))
+    if not (found and (order.is_due or is_intact(Path(path)))):
+        Path(path).unlink(missing_ok=True)
+        raise LifelongError(f"{path} was truncated or altered. Run again to have it made anew.")
+    return found.reads
 
-    with netcdf.open_file(path) as file:
-        return json.loads(getattr(file, "versions", "{}"))
 
-
-def _with_progress(report: Report, items: Sequence[Any]) -> Iterator[Any]:
+def _with_progress(report: ProgressReport, items: Sequence[Any]) -> Iterator[Any]:
     reported_at = time.monotonic()
     for done, item in enumerate(items):
         if time.monotonic() > reported_at + SECONDS_BETWEEN_REPORTS:
@@ -136,12 +125,13 @@ def _with_progress(report: Report, items: Sequence[Any]) -> Iterator[Any]:
         yield item
 
 
-def main(log: str, threads: str = "1") -> None:
+def main(plan: str, log: str, threads: str) -> None:
     set_environment()
     terminal = os.dup(sys.stderr.fileno())
-    cause = work(Path(log), int(threads))
+    order = pickle.loads(Path(plan).read_bytes()).orders[log]._replace(threads=int(threads))
+    cause = work(order)
     if cause is not None:
-        os.write(terminal, f"{Path(log).stem}: {cause}\n".encode())
+        os.write(terminal, f"{order.job.label}: {cause}\n".encode())
     os._exit(cause is not None)  # After a failed write, HDF5 can crash in its own clean-up.
 
 

@@ -3,19 +3,19 @@ import pytest
 import xarray as xr
 
 from lifelong import netcdf
-from lifelong.cache.seals import is_intact, is_sealed, seal
+from lifelong.cache.seals import is_intact, read_seal, seal
 
 
 @pytest.fixture
 def sealed(tmp_path):
     path = tmp_path / "a.nc"
     netcdf.write(path, {"x": ("row", np.arange(100_000.0))}, {})
-    seal(path, "abc", {"numpy": "2"})
+    seal(path, "abc", {"numpy": "2"}, [], None)
     return path
 
 
 def test_a_sealed_file_is_still_netcdf(sealed):
-    assert is_sealed(sealed, "abc") and is_intact(sealed)
+    assert read_seal(sealed).job == "abc" and is_intact(sealed)
     np.testing.assert_array_equal(xr.load_dataset(sealed).x, np.arange(100_000))
 
 
@@ -27,9 +27,8 @@ def test_any_flipped_bit_of_the_content_is_found(sealed):
         assert not is_intact(sealed)
 
 
-def test_the_quick_check_finds_another_jobs_file_and_a_cut_one(sealed):
+def test_the_quick_check_finds_a_file_that_was_cut(sealed):
     whole = sealed.read_bytes()
-    assert not is_sealed(sealed, "abd")
     for cut in (b"", whole[:-1], whole[:5000], whole[1:], whole + b"x"):
         sealed.write_bytes(cut)
-        assert not is_sealed(sealed, "abc")
+        assert read_seal(sealed) is None

@@ -1,4 +1,4 @@
-from lifelong.cache.stamps import altered_files, remove_stale, stamp_path, write_stamp
+from lifelong.cache.stamps import read_stamp, remove_stale, stamp_path, write_stamp
 
 
 def test_only_stale_files_that_the_user_has_not_edited_are_removed(tmp_path):
@@ -9,7 +9,7 @@ def test_only_stale_files_that_the_user_has_not_edited_are_removed(tmp_path):
     write_stamp(kept, [current])
     write_stamp(old, [stale, edited])
     edited.write_text("with my notes")
-    assert altered_files(old, [stale, edited]) == [edited]
+    assert read_stamp(old).altered([stale, edited]) == [edited]
 
     remove_stale(tmp_path, [kept])
     assert [path.exists() for path in (*files, kept, old)] == [True, False, True, True, False]

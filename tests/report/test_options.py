@@ -66,7 +66,7 @@ def test_a_style_file_is_part_of_the_figures_hash_and_of_no_result(plan, project
     project.write("font.size: 9\n", "mine.mplstyle")
     jobs = plan(figures__style="mine.mplstyle").jobs.values()
     readers = {job.rule for job in jobs if any(s.path.endswith(".mplstyle") for s in job.sources)}
-    assert readers == {"regret_figure"}
+    assert readers == {"figure"}
 
 
 def test_formats_are_those_asked_for_and_the_page_still_gets_a_picture(plan):
@@ -108,7 +108,7 @@ def test_a_sweep_takes_more_than_100_values_and_at_most_1000(plan):
 
 
 def test_a_figure_depends_on_its_own_code_and_on_no_other_subjects(plan):
-    job = plan().of_rule("regret_figure")[0]
+    job = plan().of_rule("figure")[0]
     files = {"/".join(Path(source.path).parts[-2:]) for source in job.sources}
     assert {"scenarios/figures.py", "report/curves.py", "report/canvas.py"} <= files
     assert "studies/figures.py" not in files
@@ -130,7 +130,7 @@ def test_a_bad_formula_is_named_before_any_job_but_only_if_mathematics_is_on(pla
 
 def test_limits_reach_only_the_figure_that_they_name(plan):
     limits = {"regret": {"y": [0, 1]}, "figures/easy.losses": {"x": [None, 5]}}
-    jobs = plan(figures__limits=limits, figures__losses=True).of_rule("regret_figure")
+    jobs = plan(figures__limits=limits, figures__losses=True).of_rule("figure")
     assert [job.arguments["options"]["limits"] for job in jobs] == [
         {"regret": {"y": [0, 1]}, "": {}},
         {"": {"x": [None, 5]}},

@@ -45,6 +45,15 @@ def test_a_module_runs_its_own_config_and_follows_its_edits(finished):
     assert not (finished.folder / "results").exists()
 
 
+def test_a_rule_cannot_read_what_only_an_earlier_config_made(finished):
+    finished.snakefile = finished.folder / "Snakefile"
+    mine = COPY.format(output="results").replace("summary.csv", "tables/easy.md")
+    finished.snakefile.write_text(INCLUDE + mine)
+    finished.run(edited(SMALL, scenarios={"renamed": SMALL["scenarios"]["easy"]}), fails=True)
+    assert "results/tables/easy.md is left from an earlier config" in finished.output
+    assert not (finished.folder / "mine.csv").exists()
+
+
 def test_a_module_with_a_prefix_is_refused(project):
     project.snakefile = project.folder / "Snakefile"
     project.snakefile.write_text(MODULE.replace("    config:", '    prefix: "a"\n    config:'))

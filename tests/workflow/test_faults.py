@@ -31,17 +31,6 @@ if "lifelong.pipeline.warm_process" in sys.orig_argv:
     pathlib.Path.replace = replace
 """
 
-TERMINATED_WHILE_SCHEDULING = f"""\
-import signal
-
-include: "{ROOT}/Snakefile"
-
-onstart:
-    signal.alarm(60)
-    with workflow.scheduler._lock:
-        signal.raise_signal(signal.SIGTERM)
-"""
-
 
 def processes_in(folder):
     return [p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(folder)]
@@ -90,23 +79,24 @@ def test_snakemake_killed_in_mid_write(project, undisturbed):
     project.assert_same_results(undisturbed)
 
 
-def test_a_request_to_terminate_is_heard_while_jobs_are_scheduled(project):
-    project.snakefile = project.folder / "Snakefile"
-    project.snakefile.write_text(TERMINATED_WHILE_SCHEDULING)
-    project.run(SMALL, "--printshellcmds", "--", "all", fails=True)
-    assert "The run was interrupted" in project.output
-
-
-@pytest.mark.parametrize("send", [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)])
-def test_an_interrupted_run_stops_its_jobs_and_says_so(project, undisturbed, send):
+def test_ctrl_c_stops_the_jobs_and_says_so(project, undisturbed):
     project.write(SMALL)
     with paused_run(project) as (snakemake, _):
-        send[0](snakemake.pid, send[1])
+        os.killpg(snakemake.pid, signal.SIGINT)
         assert snakemake.wait(timeout=60)  # The paused job would never end by itself.
     assert project.output.splitlines()[-1].startswith("The run was interrupted")
     assert "Error" not in project.output and not processes_in(project.folder)
     project.run()
     project.assert_same_results(undisturbed)
+
+
+def test_a_request_to_terminate_lets_the_running_job_finish(project):
+    project.write(SMALL)
+    with paused_run(project) as (snakemake, _):
+        snakemake.terminate()
+    assert snakemake.returncode and "Will exit" in project.output
+    assert len(list(project.results.glob("cache/losses/*.nc"))) == 1
+    assert not processes_in(project.folder)
 
 
 def test_a_config_edited_during_a_run_and_a_second_run_at_once(project, undisturbed):
@@ -153,7 +143,10 @@ def test_tasks_that_cannot_fit_are_refused_before_anything_is_written(project):
     ("pattern", "computed"),
     [
         ("cache/tasks/*seed0*", set()),
-        ("cache/losses/*seed0*", {"losses/easy-seed0"}),
+        (
+            "cache/losses/*seed0*",
+            {"losses/easy-seed0", "regret/easy-ftl-seed0", "regret/easy-ftl_dp-seed0"},
+        ),
         ("cache/regret/easy-ftl-seed1*", {"regret/easy-ftl-seed1"}),
         ("regret/easy.nc", set()),
     ],

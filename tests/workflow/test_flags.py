@@ -1,5 +1,8 @@
 """Snakemake's flags that choose a part of the jobs, or change what runs."""
 
+import os
+import time
+
 import pytest
 
 from lifelong.commands.run import AS_THE_PROFILE, PROFILE
@@ -58,22 +61,38 @@ def test_no_job_reads_an_altered_file_whose_rule_is_not_allowed(finished):
         file.write(b"altered")
     (finished.results / "summary.csv").unlink()
     finished.run(None, "--allowed-rules", "summary", "--", "results/summary.csv", fails=True)
-    assert "the rule scenario is left out" in finished.output
+    assert "regret/easy.nc is not current, and its rule is left out" in finished.output
 
 
-def test_an_empty_config_and_touch_are_refused_and_a_dry_run_gives_true_reasons(finished):
+def test_a_forced_job_reads_no_altered_file(finished, undisturbed):
+    (path,) = finished.results.glob("cache/losses/easy-seed0*")
+    content = bytearray(path.read_bytes())
+    content[content.index(finished.dataset(path).loss.values.tobytes()) + 7] ^= 128
+    path.write_bytes(content)
+    finished.run(None, "--forcerun", "regret", fails=True)
+    assert f"{path.name} was truncated or altered" in finished.output
+    finished.run()
+    finished.assert_same_results(undisturbed)
+
+
+def test_an_empty_config_is_refused_and_touch_makes_no_stale_file_current(finished):
     before = published(finished)
     finished.write({"seeds": [0]}, "seeds.yaml")
     finished.run(None, "--configfile", "seeds.yaml", fails=True)
     assert "there is nothing to run" in finished.output
-    finished.run(CHANGED, "--touch", fails=True)
-    assert "--touch has no use" in finished.output
+    finished.run(CHANGED, "--touch")
     finished.run(None, "--dry-run")
-    assert "orced" not in finished.output
     assert "Missing output files: results/cache/regret/easy-ftl_dp" in finished.output
-    assert "come from other settings, inputs or code" in finished.output
     assert "a run would first remove them: results/figures/easy" in finished.output
     assert published(finished) == before
+
+
+def test_a_stale_file_that_is_dated_ahead_is_made_again(finished):
+    for path in finished.results.rglob("*"):
+        os.utime(path, (0, time.time() + 3600 * (path.name == "easy.png")))
+    before = (finished.results / "figures/easy.png").read_bytes()
+    finished.run(edited(SMALL, figures__dpi=50), "--", "results/figures/easy.png")
+    assert (finished.results / "figures/easy.png").read_bytes() != before
 
 
 def test_a_forced_run_in_another_directory_ends_with_its_answer_and_report(finished):

@@ -1,7 +1,27 @@
+rule losses:
+    """A scenario's loss for each task and representation: learned from tasks, or given."""
+    input:
+        planned.inputs("losses"),
+    output:
+        RESULTS / "cache/losses/{job}.nc",
+    log:
+        RESULTS / "logs/{job}.log",
+    priority: 2
+    conda:
+        "../envs/lifelong.yaml"
+    threads: planned.threads("losses")
+    resources:
+        **planned.resources("losses"),
+    params:
+        worker=planned.worker,
+    shell:
+        WORK
+
+
 rule regret:
     """One meta-algorithm on one seed's loss matrix, or on a table of forecasts."""
     input:
-        losses=expand(RESULTS / "cache/losses/{job}.nc", job=planned.upstream("regret", "losses")),
+        planned.inputs("regret"),
     output:
         RESULTS / "cache/regret/{job}.nc",
     log:
@@ -12,17 +32,16 @@ rule regret:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("regret"),
+    params:
+        worker=planned.worker,
     shell:
-        planned.command
+        WORK
 
 
 rule scenario:
     """A scenario's losses and regrets, for every algorithm and seed."""
     input:
-        losses=expand(RESULTS / "cache/losses/{job}.nc", job=planned.upstream("scenario", "losses")),
-        regrets=expand(
-            RESULTS / "cache/regret/{job}.nc", job=planned.upstream("scenario", "regrets")
-        ),
+        planned.inputs("scenario"),
     output:
         gathered=RESULTS / "regret/{scenario}.nc",
     log:
@@ -35,14 +54,16 @@ rule scenario:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("scenario"),
+    params:
+        worker=planned.worker,
     shell:
-        planned.command
+        WORK
 
 
 rule forecast_tables:
     """Each algorithm's combined forecast, and the scores of algorithms, experts and oracles."""
     input:
-        gathered=RESULTS / "regret/{scenario}.nc",
+        planned.inputs("forecast_tables"),
     output:
         rows=RESULTS / "forecasts/{scenario}.csv",
         scores=RESULTS / "forecasts/{scenario}.scores.csv",
@@ -56,14 +77,16 @@ rule forecast_tables:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("forecast_tables"),
+    params:
+        worker=planned.worker,
     shell:
-        planned.command
+        WORK
 
 
 rule panel_tables:
     """The scores of every forecast in each series, and at each horizon."""
     input:
-        gathered=RESULTS / "regret/{scenario}.nc",
+        planned.inputs("panel_tables"),
     output:
         series=RESULTS / "forecasts/{scenario}.series.csv",
         horizons=RESULTS / "forecasts/{scenario}.horizons.csv",
@@ -77,5 +100,7 @@ rule panel_tables:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("panel_tables"),
+    params:
+        worker=planned.worker,
     shell:
-        planned.command
+        WORK

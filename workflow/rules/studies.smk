@@ -1,10 +1,7 @@
 rule transfer:
     """One transfer method, tuned and scored on one seed's split."""
     input:
-        tasks=expand(RESULTS / "cache/tasks/{job}.nc", job=planned.upstream("transfer", "tasks")),
-        vectors=expand(
-            RESULTS / "cache/encode/{job}.nc", job=planned.upstream("transfer", "vectors")
-        ),
+        planned.inputs("transfer"),
     output:
         RESULTS / "cache/transfer/{job}.nc",
     log:
@@ -16,20 +13,16 @@ rule transfer:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("transfer"),
+    params:
+        worker=planned.worker,
     shell:
-        planned.command
+        WORK
 
 
 rule study:
     """A study's scores, for every method and seed, and its held-out predictions."""
     input:
-        methods=expand(
-            RESULTS / "cache/transfer/{job}.nc", job=planned.upstream("study", "methods")
-        ),
-        baselines=expand(
-            RESULTS / "cache/transfer/{job}.nc", job=planned.upstream("study", "baselines")
-        ),
-        alone=expand(RESULTS / "cache/transfer/{job}.nc", job=planned.upstream("study", "alone")),
+        planned.inputs("study"),
     output:
         gathered=RESULTS / "transfer/{study}.nc",
         predictions=RESULTS / "transfer/{study}.predictions.csv",
@@ -43,16 +36,16 @@ rule study:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("study"),
+    params:
+        worker=planned.worker,
     shell:
-        planned.command
+        WORK
 
 
 rule fit:
     """The best method, or the one that `model` names, fitted again on all rows."""
     input:
-        runs=expand(RESULTS / "cache/transfer/{job}.nc", job=planned.upstream("fit", "runs")),
-        tasks=expand(RESULTS / "cache/tasks/{job}.nc", job=planned.upstream("fit", "tasks")),
-        vectors=expand(RESULTS / "cache/encode/{job}.nc", job=planned.upstream("fit", "vectors")),
+        planned.inputs("fit"),
     output:
         RESULTS / "cache/fit/{job}.nc",
     log:
@@ -61,14 +54,16 @@ rule fit:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("fit"),
+    params:
+        worker=planned.worker,
     shell:
-        planned.command
+        WORK
 
 
 rule model:
     """A study's model, for `lifelong predict` and `lifelong.model.load`."""
     input:
-        fit=expand(RESULTS / "cache/fit/{job}.nc", job=planned.upstream("model", "fit")),
+        planned.inputs("model"),
     output:
         model=RESULTS / "models/{study}.nc",
     log:
@@ -81,14 +76,16 @@ rule model:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("model"),
+    params:
+        worker=planned.worker,
     shell:
-        planned.command
+        WORK
 
 
 rule coefficients:
     """A linear model's coefficients and standard errors, in the table's units."""
     input:
-        fit=expand(RESULTS / "cache/fit/{job}.nc", job=planned.upstream("coefficients", "fit")),
+        planned.inputs("coefficients"),
     output:
         table=RESULTS / "models/{study}.csv",
     log:
@@ -101,5 +98,7 @@ rule coefficients:
         "../envs/lifelong.yaml"
     resources:
         **planned.resources("coefficients"),
+    params:
+        worker=planned.worker,
     shell:
-        planned.command
+        WORK

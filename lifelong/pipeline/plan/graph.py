@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -85,6 +86,7 @@ class Plan:
             inputs=inputs,
             outputs={"output": str(self.results / "cache" / rule / f"{name}.nc")},
             needs=needs,
+            results=self.results,
             seeds=seeds,
             arguments=arguments,
             settings=settings | self.describe(arguments),
@@ -127,14 +129,25 @@ class Plan:
             inputs=inputs,
             outputs=map_leaves(lambda path: str(self.results / path), outputs),
             needs=needs,
+            results=self.results,
             stamp=str(stamp_path(self.results, f"{label}-{job_hash}")),
             seeds=self.seeds,
             arguments=arguments,
             settings=settings,
             labels=labels,
             sources=sources,
+            input_stamps={p: s for p in leaves(inputs) if (s := self.producers[p].stamp)},
         )
         return self._add(job)
+
+    def rename_tasks(self, reader: Job, name: str) -> Job:
+        """Have a job read its tasks from a file of this name. Returns the job that makes it."""
+        tasks = self.producers[reader.inputs["tasks"]]
+        reader.inputs["tasks"] = path = str(tasks.output.with_stem(name))
+        if path not in self.producers:
+            renamed = replace(tasks, subject=name, outputs={"output": path})
+            self.jobs[name] = self.producers[path] = renamed
+        return self.producers[path]
 
     def describe(self, settings: Any) -> Any:
         """Settings as results record them. A component's file is given by its name and digest."""

@@ -15,18 +15,6 @@ from lifelong.pipeline.plan.graph import Plan
 from lifelong.report.options import FigureOptions
 from lifelong.report.outputs import Figure, Output, TableFile, declared
 
-FIGURE_RULES = {
-    "figures": "regret_figure",
-    "figures/weights": "weights_figure",
-    "figures/feedback": "feedback_figure",
-    "forecasts": "forecast_figure",
-    "transfer": "study_figure",
-    "sweeps": "sweep_figure",
-    "cache/previews": "preview",
-}
-TABLE_RULES = {"tables": "ranking_table", "transfer": "study_table", "sweeps": "sweep_table"}
-"""Each folder has one rule for all its figures, and one for all its tables."""
-
 
 def plan_figures(plan: Plan, experiment: Experiment) -> dict[str, list[str]]:
     """Returns each figure's files, by its path in the results folder without the format."""
@@ -44,14 +32,11 @@ def plan_figures(plan: Plan, experiment: Experiment) -> dict[str, list[str]]:
             stem = figure.path.format(name=name)
             own = {panel: limits[panel] for panel in figure.panels if panel in limits}
             chosen = options | {"limits": own | {"": limits.get(stem, {})}}
-            wanted = {stem: section.formats}
+            paths = [f"{stem}.{end}" for end in section.formats]
             if "png" not in section.formats:  # The page needs one.
-                wanted[f"cache/previews/{stem.replace('/', '.')}"] = ["png"]
-            for path, formats in wanted.items():
-                folder, _, subject = path.rpartition("/")
-                paths, rule = [f"{path}.{end}" for end in formats], FIGURE_RULES[folder]
-                job = _job(plan, rule, subject, figure, gathered, paths, reads, options=chosen)
-                files[stem] = [*files.get(stem, []), *job.output_files]
+                paths.append(f"cache/previews/{stem}.png")
+            job = _job(plan, "figure", stem, figure, gathered, paths, reads, options=chosen)
+            files[stem] = job.output_files
     _check_names(plan, experiment, list(files))
     return files
 
@@ -66,8 +51,7 @@ def plan_tables(plan: Plan, experiment: Experiment) -> None:
             if kinds.setdefault(stem.casefold(), table.of) != table.of:
                 stem = f"{stem}.{table.of}"
             for path in (f"{stem}.{end}" for end in table.formats):
-                folder, _, subject = path.rpartition("/")
-                _job(plan, TABLE_RULES[folder], subject, table, gathered, [path], options=options)
+                _job(plan, "table", path, table, gathered, [path], options=options)
 
 
 def table_options(experiment: Experiment) -> dict[str, Any]:
@@ -107,7 +91,6 @@ def _job(
     return plan.published(
         rule,
         subject,
-        step="figure" if isinstance(output, Figure) else "table",
         inputs={"gathered": gathered},
         outputs={"files": paths},
         arguments=arguments,
@@ -135,7 +118,10 @@ def _check_names(plan: Plan, experiment: Experiment, figures: list[str]) -> None
         if name not in (known := drawn + figures):
             raise LifelongError(f"figures.limits: {unknown('panel or figure', name, known)}")
     labels = [job.labels for job in plan.of_rule("scenario", "study", "sweep")]
-    check_colours(section.colours, {name for each in labels for name in each["entries"]})
-    for each in labels if section.math else []:
-        for label in (each["title"], *(entry["label"] for entry in each["entries"].values())):
+    entries = [
+        item for each in labels for item in (each["entries"] | each.get("methods", {})).items()
+    ]
+    check_colours(section.colours, {name for name, _ in entries})
+    if section.math:
+        for label in [each["title"] for each in labels] + [entry["label"] for _, entry in entries]:
             check_formulas(label)

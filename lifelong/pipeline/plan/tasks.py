@@ -13,6 +13,7 @@ def tasks_job(plan: Plan, data: Dataset, seed: int) -> Job:
         seconds, held = 5 + 2e-6 * values, 10.0 * values
     else:
         seconds, held = 1 + 2e-7 * values, 3 * values / size.tasks + 12 * size.tasks
-    needs = Needs(seconds, held, base_mb=600, disk_bytes=size.file_bytes)
+    disk_bytes = size.file_bytes if data.is_described else 0  # A guess must refuse no run.
+    needs = Needs(seconds, held, base_mb=600, disk_bytes=disk_bytes)
     arguments = {"dataset": data.component}
     return plan.cached("tasks", [data.name], seed=seed, arguments=arguments, needs=needs)
