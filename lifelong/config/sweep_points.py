@@ -5,13 +5,13 @@ import json
 from itertools import product
 from typing import Any
 
+from lifelong.config.component import name_of
 from lifelong.config.experiment import Experiment
-from lifelong.config.sections import as_entry, unknown
+from lifelong.config.sections import unknown
 from lifelong.config.studies import method_entries
+from lifelong.config.sweep_paths import SECTIONS, assign
 from lifelong.config.sweeps import MAX_POINTS
 from lifelong.errors import LifelongError
-
-SECTIONS = ("datasets", "scenarios", "algorithms", "transfer")
 
 
 def sweep_axes(base: Experiment, name: str) -> dict[str, list[Any]]:
@@ -21,8 +21,14 @@ def sweep_axes(base: Experiment, name: str) -> dict[str, list[Any]]:
     if subject not in (known := base.scenarios if sweep.scenario else base.studies):
         raise LifelongError(f"{key}.{what}: {unknown(what, subject, known)}")
 
-    axes = {path: [_as_number(v) for v in values] for path, values in sorted(sweep.over.items())}
+    axes = {path: list(map(_as_recorded, values)) for path, values in sorted(sweep.over.items())}
     for path, values in axes.items():
+        if path.partition(".")[0] not in SECTIONS:
+            raise LifelongError(
+                f"{key}.over: {path} must be a whole path, from the top of the config, such as "
+                f"{'scenarios' if sweep.scenario else 'transfer'}.{subject}.{path}. It starts with "
+                f"one of {', '.join(SECTIONS)}."
+            )
         if len({json.dumps(value, sort_keys=True, default=str) for value in values}) < len(values):
             raise LifelongError(f"{key}.over.{path}: a value is listed twice")
     first, *others = axes.values()
@@ -41,37 +47,20 @@ def sweep_points(base: Experiment, name: str, axes: dict[str, list[Any]]) -> lis
         study: {**base.given["transfer"][study], "methods": method_entries(s.section, s.data)}
         for study, s in base.studies.items()
     }
-    points = []
-    for values in product(*axes.values()):
+    points, as_typed = [], base.config.sweeps[name].over  # To scikit-learn, 1.0 is not 1.
+    for values in product(*(as_typed[path] for path in axes)):
         given = copy.deepcopy(explicit)
         try:
             for path, value in zip(axes, values, strict=True):
-                _assign(given, path, value)
+                assign(given, path, value)
             points.append(Experiment(given, base.folder))
         except LifelongError as error:
             raise LifelongError(f"sweeps.{name}.over, at {list(values)}: {error}") from None
     return points
 
 
-def _as_number(value: Any) -> Any:
+def _as_recorded(value: Any) -> Any:
+    """A whole number has no decimal point, and a class that stands for a kind goes by its name."""
+    if isinstance(value, dict | list) or callable(value):
+        return json.loads(json.dumps(value, default=name_of))
     return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-def _assign(given: dict[str, Any], path: str, value: Any) -> None:
-    """Set the setting at a dotted path. Any entry on the way must exist already."""
-    section, *keys = path.split(".")
-    if section not in SECTIONS or not keys or keys[1:] in (["methods"], ["algorithms"]):
-        raise LifelongError(f"{path} must name a setting within one of {', '.join(SECTIONS)}")
-    node: Any = given.get(section) or {}
-    for depth, key in enumerate(keys):
-        if isinstance(node, list) and key.isdecimal() and int(key) < len(node):
-            place: Any = int(key)
-        elif isinstance(node, dict):
-            place = key
-            if (depth == 0 or keys[depth - 1] == "methods") and key not in node:
-                raise LifelongError(f"{path}: {unknown('entry', key, node)}")
-            node.setdefault(key, None)
-        else:
-            raise LifelongError(f"{path}: {keys[depth - 1]!r} has no setting {key!r}")
-        node[place] = value if depth == len(keys) - 1 else as_entry(node[place])
-        node = node[place]

@@ -26,7 +26,6 @@ class SweepSection(Section):
         if (self.scenario is None) == (self.study is None):
             raise ValueError("give either `scenario` or `study`")
         known = QUANTITIES["study" if self.scenario is None else "scenario"]
-        self.quantity = self.quantity or next(iter(known))
-        if self.quantity not in known:
+        if self.quantity and self.quantity not in known:
             raise ValueError(unknown("quantity", self.quantity, known))
         return self

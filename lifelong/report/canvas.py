@@ -5,6 +5,7 @@ import math
 import textwrap
 import warnings
 from collections.abc import Iterable, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from lifelong.atomic import atomic
 from lifelong.errors import LifelongError
 from lifelong.report.curves import set_limits
 from lifelong.report.options import FigureOptions
-from lifelong.report.style import plain
+from lifelong.report.style import plain, styled
 
 # Lengths are in ems, the font's size, so that a layout suits any font.
 PANEL_WIDTH = 29
@@ -33,6 +34,20 @@ MOST_ENTRIES_BELOW = 8
 """A longer legend goes beside the panels, if the figure's width is ours to choose."""
 
 NO_DATE: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+
+
+class StyledFigure(Figure):
+    """It keeps its style when it is saved later, and a notebook shows it without `pyplot`."""
+
+    options: FigureOptions
+
+    def savefig(self, *arguments: Any, **keywords: Any) -> None:
+        with styled(self.options):
+            super().savefig(*arguments, **keywords)
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(picture := BytesIO(), format="png")
+        return picture.getvalue()
 
 
 class Canvas:
@@ -68,7 +83,8 @@ class Canvas:
             aspect * inches / columns, (AXIS_ROOM + LINE_HEIGHT * max(least_lines, 5)) * self.em
         )
         height = options.height / rows if options.height else height
-        self.figure = Figure(figsize=(inches, rows * height))
+        self.figure = StyledFigure(figsize=(inches, rows * height))
+        self.figure.options = options
         FigureCanvasAgg(self.figure)
         grid = self.figure.add_gridspec(rows, columns)
         self.panels: list[Axes] = [self.figure.add_subplot(grid[k]) for k in range(panels)]
@@ -118,8 +134,8 @@ class Canvas:
         else:
             self.panels[0].legend(handles, labels, loc=place, frameon=True, edgecolor="none")
 
-    def save(self, paths: Iterable[str | Path], caption: str = "") -> None:
-        """Lay the figure out once, and write it in the format of each path's suffix."""
+    def lay_out(self) -> None:
+        """Make room for the labels and the legend, once all is drawn."""
         with warnings.catch_warnings():
             if self.options.height or self.options.legend:
                 warnings.filterwarnings("error", "constrained_layout not applied")
@@ -130,6 +146,10 @@ class Canvas:
                     "The labels and legend leave no room for this figure's panels. In `figures`, "
                     "raise `height` or `width`, move the `legend`, or choose fewer `panels`."
                 ) from None
+
+    def save(self, paths: Iterable[str | Path], caption: str = "") -> None:
+        """Lay the figure out once, and write it in the format of each path's suffix."""
+        self.lay_out()
         for path in map(Path, paths):
             file_format = path.suffix[1:]
             metadata = self._for_the_page(caption) if file_format == "png" else NO_DATE[file_format]

@@ -14,6 +14,7 @@ from lifelong.report.claims.section import network_section, thesis_section
 from lifelong.report.feedback.section import feedback_section
 from lifelong.report.forecasts.section import forecast_section
 from lifelong.report.forecasts.series import is_forecast
+from lifelong.report.models.section import ModelFiles
 from lifelong.report.options import FigureOptions
 from lifelong.report.outputs import Figure, declared
 from lifelong.report.provenance import entries_table, settings_table
@@ -39,10 +40,10 @@ def chapters(
     scenarios: Sequence[Path],
     studies: Sequence[Path],
     sweeps: Sequence[Path],
-    coefficients: Mapping[str, Path],
+    models: Mapping[str, ModelFiles],
     options: FigureOptions | None = None,
 ) -> list[Chapter]:
-    """From the gathered files, and the studies' tables of coefficients by the study's name."""
+    """From the gathered files, and the files of each study's saved model by the study's name."""
     read = partial(Result, options=options)
     regrets = list(map(read, scenarios))
     found = [
@@ -54,7 +55,7 @@ def chapters(
     if feedback := feedback_section(regrets):
         found.append(Chapter("Partial feedback", feedback))
     for study in map(read, studies):
-        section = study_section(study, coefficients.get(study.name)) + network_section(study)
+        section = study_section(study, models.get(study.name)) + network_section(study)
         found.append(_chapter("study", study, section))
     found += [_chapter("sweep", r, sweep_section(r)) for r in map(read, sweeps)]
     found.sort(key=lambda chapter: not _comes_first(chapter.result))
@@ -65,11 +66,12 @@ def _chapter(kind: str, result: Result, section: Section) -> Chapter:
     """The first table that names the entries is followed by one that says what they are. Figures
     that the section has not placed come last."""
     figures = [f for f in declared(Figure) if f.of == kind and "{name}" in f.path]
-    unplaced = [figure for figure in figures if figure not in section.parts]
+    placed = {part.path for part in section.parts if isinstance(part, Figure)}
+    unplaced = {figure.path: figure for figure in figures if figure.path not in placed}.values()
     parts = [*section.parts, *unplaced, settings_table(result)]
     first_table = next(k for k, part in enumerate(parts) if isinstance(part, Table))
     parts.insert(first_table + 1, entries_table(result))
-    label = f" ({result.title})" * (result.title != result.name)
+    label = f" ({result.title})" if result.title != result.name else ""
     return Chapter(f"{kind.title()}: {result.name}{label}", replace(section, parts=parts), result)
 
 

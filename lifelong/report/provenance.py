@@ -8,13 +8,16 @@ from lifelong.report.result import Result
 from lifelong.report.tables import Cell, Column, Table
 from lifelong.report.words import spelt
 
-SHOWN_ELSEWHERE = ("algorithms", "methods", "baselines", "entries", "axes", "algorithm", "method")
+SHOWN_ELSEWHERE = (
+    "algorithms", "methods", "online_methods", "baselines", "entries", "axes", "algorithm",
+    "method",
+)  # fmt: skip
 UNSET = "A setting that is not listed is unused, tuned, or worked out from the data."
 
 
 def entries_table(result: Result) -> Table:
     """Who is who among the algorithms or methods."""
-    entries = result.entries | dict(result.settings.get("baselines", []))
+    entries = result.methods | result.entries | dict(result.settings.get("baselines", []))
     rows: list[list[Cell]] = [
         [result.named(name), result.description(name), f"{name}: {_in_a_line(settings)}"]
         for name, settings in entries.items()
@@ -37,12 +40,12 @@ def settings_table(result: Result) -> Table:
         if key not in (*SHOWN_ELSEWHERE, "first_point") and value is not None
     ]
     seeds = ["seeds", _in_a_line(result["seed"].tolist())]
-    first = " These are the settings at the sweep's first point." * ("first_point" in settings)
+    first = " These are the settings at the sweep's first point."
     return Table(
         [Column("setting", "Setting"), Column("value", "Value")],
         [*rows, seeds],
         "Settings",
-        UNSET + first,
+        UNSET + first if "first_point" in settings else UNSET,
         prose=True,
     )
 

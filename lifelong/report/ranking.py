@@ -23,7 +23,7 @@ FEW_SEEDS = 5
 FEW_TASKS = 10
 """With fewer than these, a tie says more about the sample than about the entries."""
 
-BOLD = "Any value in bold is better than every plain one, by more than chance."
+BOLD = "Any value in bold is better than every one that is not, by more than chance."
 
 
 class Ranking:

@@ -79,9 +79,12 @@ class Appearance:
     marker: str = ""
 
 
-def appearances(result: Result) -> dict[str, Appearance]:
-    """By name. A kind has one colour in every figure, and its further entries take spare ones."""
-    names = list(result.entries)
+def appearances(result: Result, names: Sequence[str] | None = None) -> dict[str, Appearance]:
+    """By name. A kind has one colour in every figure, and its further entries take spare ones.
+
+    Without `names`, they are those of the algorithms or methods that are compared.
+    """
+    names = list(result.entries if names is None else names)
     labels, places = [result.label(n) for n in names], [result.style(n) for n in names]
     return {
         name: replace(usual, colour=result.options.colours.get(name, usual.colour))

@@ -6,11 +6,11 @@ from lifelong.report.chapters import Chapter
 from lifelong.report.escaping import one_line
 from lifelong.report.intervals import estimate
 from lifelong.report.result import Result
-from lifelong.report.scenarios.tables import REGRETS
+from lifelong.report.scenarios.tables import REGRETS, meaningful_regrets
 from lifelong.report.sections import ITEM
 from lifelong.report.tables import Cell, Column, Table
 
-DETAILS = ("regret", "realised_regret", "behind_best", "rows")
+DETAILS = ("regret", "realised_regret", "behind_best", "grid_edge", "rows")
 """The columns of a ranking that the summary leaves to the page."""
 
 
@@ -19,7 +19,7 @@ def summary_csv(scenarios: list[Result]) -> str:
     shown = [q for q in REGRETS if q != "switching_regret" or any(q in s for s in scenarios)]
     rows: list[list[Cell]] = []
     for scenario in scenarios:
-        finals = {name: scenario.final(name) for name in shown if name in scenario}
+        finals = {name: scenario.final(name) for name in meaningful_regrets(scenario)}
         for k, algorithm in enumerate(scenario.entries):
             cells = [estimate(finals[name][k]) if name in finals else None for name in shown]
             rows.append([scenario.name, algorithm, *cells])

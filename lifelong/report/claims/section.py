@@ -22,7 +22,7 @@ GENERATED = (
 
 def thesis_section(scenario: Result) -> Section:
     settings, algorithms = scenario.settings, scenario.entries
-    if thesis.thesis_case(settings) is None:
+    if thesis.thesis_case(settings) is None or not algorithms:
         return Section()
     reasons = thesis.departures(settings) + [
         f"{scenario.label(name)} has a dropout or learning rate that the thesis does not use"

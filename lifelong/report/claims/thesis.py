@@ -53,7 +53,8 @@ def thesis_case(scenario: Settings) -> str | None:
     """The family of representations, if the scenario is of one of the thesis's two kinds."""
     families = [family["kind"] for family in scenario.get("representations") or []]
     linear = (scenario.get("dataset") or {}).get("kind") == "linear"
-    return families[0] if linear and len(families) == 1 and families[0] in CLAIMS else None
+    is_alone = len(families) == 1 and not scenario.get("online_methods")
+    return families[0] if linear and is_alone and families[0] in CLAIMS else None
 
 
 def departures(scenario: Settings) -> list[str]:

@@ -6,17 +6,20 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
+from numpy.lib.stride_tricks import sliding_window_view
 
 from lifelong.arrays import Floats, Ints
 from lifelong.report import style
 from lifelong.report.canvas import Canvas
-from lifelong.report.curves import INTERVALS, Curve, draw_curves
+from lifelong.report.curves import INTERVALS, Curve, draw_curves, log_scale
 from lifelong.report.forecasts.figures import runs_of_time, time_ticks
 from lifelong.report.forecasts.series import is_forecast
 from lifelong.report.intervals import Estimate, estimate
 from lifelong.report.options import FigureOptions
 from lifelong.report.result import Result
-from lifelong.report.scenarios import REGRET
+from lifelong.report.scenarios import METHODS, REGRET
+from lifelong.report.scenarios.methods import loss_words
+from lifelong.report.scenarios.tables import meaningful_regrets
 from lifelong.report.words import titled
 
 AXIS_LABELS = {
@@ -27,10 +30,75 @@ AXIS_LABELS = {
 MOST_POINTS = 500
 MOST_WEIGHT_POINTS = 200
 MOST_NAMED = 7
+MOST_METHODS = 12
+MOST_ROW_POINTS = 60
+LEAST_SHARE_OF_TASKS = 0.1
+"""The loss at a row that fewer of the tasks reach is too noisy to draw."""
+
+
+def methods_figure(scenario: Result, options: FigureOptions) -> Canvas:
+    """The two learning curves: across tasks, and within a task."""
+    panels = options.chosen_panels(METHODS.panels)
+    canvas = Canvas(options, titled(scenario), panels)
+    seeds = range(len(scenario["seed"]))
+    means = np.mean([scenario.part("loss", seed).mean(axis=0) for seed in seeds], axis=0)
+    drawn = np.sort(np.argsort(means, kind="stable")[:MOST_METHODS])
+    appearances = _column_appearances(scenario, drawn)
+    canvas.explain(f"It is the {loss_words(scenario)}.", INTERVALS)
+    if len(drawn) < len(means):
+        canvas.explain(f"These are the best {len(drawn)} of {len(means):,}.")
+    for axes, panel in zip(canvas.panels, panels, strict=True):
+        x, losses, labels = (_by_task if panel == "loss_by_task" else _by_row)(scenario, drawn)
+        if options.log and panel == "loss_by_row" and x[-1] > MOST_ROW_POINTS:
+            log_scale(axes, [x], "x")
+        else:
+            _whole_tasks(axes)
+        curves = [Curve(x, estimate(losses[..., k]), look) for k, look in enumerate(appearances)]
+        draw_curves(axes, curves, options.log)
+        canvas.label(axes, *labels)
+    canvas.legend()
+    return canvas
+
+
+def _by_task(scenario: Result, drawn: Ints) -> tuple[Ints, Floats, tuple[str, str]]:
+    """Single tasks differ too much to be read, so each point is a mean over the last tenth."""
+    tasks = len(scenario["task"])
+    window = math.ceil(tasks / 10)
+    ends = _thinned(tasks) + 1
+    ends = ends[ends >= window]
+    means = []
+    for seed in range(len(scenario["seed"])):
+        windows = sliding_window_view(scenario.part("loss", seed)[:, drawn], window, axis=0)
+        means.append([windows[end - window].mean(axis=-1) for end in ends])
+    words = f"Mean loss on the last {window:,} tasks" if window > 1 else "Loss"
+    return ends, np.array(means), ("Task", words)
+
+
+def _by_row(scenario: Result, drawn: Ints) -> tuple[Floats, Floats, tuple[str, str]]:
+    """The rows of long tasks are averaged in runs that lengthen, since learning slows."""
+    reaching = scenario["tasks_by_row"].min(axis=0)
+    rows = int(np.sum(reaching >= LEAST_SHARE_OF_TASKS * reaching[0]))
+    starts = np.arange(rows)
+    if rows > MOST_ROW_POINTS:
+        starts = np.unique(np.geomspace(1, rows, MOST_ROW_POINTS, endpoint=False).astype(int)) - 1
+    lengths = np.diff(starts, append=rows)
+    losses = scenario.part("loss_by_row", slice(None), slice(rows))[..., drawn]
+    means = np.add.reduceat(losses, starts, axis=1) / lengths[:, None]
+    return starts + (lengths + 1) / 2, means, ("Row of a task", "Mean loss over the tasks")
+
+
+def _column_appearances(scenario: Result, places: Any) -> list[style.Appearance]:
+    """A method looks the same in every figure, whichever others are drawn with it."""
+    names = list(scenario["representation"][places])
+    if not scenario.methods:
+        return style.palette(names)
+    every = style.appearances(scenario, list(dict.fromkeys([*scenario.methods, *names])))
+    return [every[name] for name in names]
 
 
 def regret_figure(scenario: Result, options: FigureOptions) -> Canvas:
-    quantities = options.chosen_panels([name for name in REGRET.panels if name in scenario])
+    wanted = [*meaningful_regrets(scenario), *(options.panels or [])]
+    quantities = options.chosen_panels([n for n in REGRET.panels if n in scenario and n in wanted])
     canvas = Canvas(options, titled(scenario), quantities)
     canvas.explain(INTERVALS)
     appearances, shown = style.appearances(scenario), _thinned(len(scenario["task"]))
@@ -58,7 +126,6 @@ def regret_figure(scenario: Result, options: FigureOptions) -> Canvas:
 def losses_figure(scenario: Result, options: FigureOptions) -> Canvas:
     """Among many representations, those that end best and the one that ends worst are named."""
     canvas = Canvas(options, titled(scenario), width=36, aspect=0.6)
-    names = scenario["representation"]
     (axes,), shown = canvas.panels, _thinned(len(scenario["task"]))
     seeds = range(len(scenario["seed"]))
     running = estimate([_running_mean(scenario.part("loss", seed))[shown] for seed in seeds])
@@ -67,7 +134,7 @@ def losses_figure(scenario: Result, options: FigureOptions) -> Canvas:
     named = sorted({*order} - {*others})
     curves = [
         Curve(shown + 1, Estimate(*(end[:, k] for end in running)), appearance)
-        for k, appearance in zip(named, style.palette(names[named]), strict=True)
+        for k, appearance in zip(named, _column_appearances(scenario, named), strict=True)
     ]
     draw_curves(axes, curves, options.log)
     canvas.explain(INTERVALS)
@@ -93,7 +160,7 @@ def weights_figure(scenario: Result, options: FigureOptions) -> Canvas:
         title, unit, over = titled(scenario), "Task", "seeds and tasks"
     weights = np.array([_mean_weights(scenario, k, starts) for k in range(len(scenario.entries))])
     named = _most_weighted(weights)
-    appearances = style.palette([names[k] for k in named])
+    appearances = _column_appearances(scenario, named)
     shares = weights[..., named]
     if others := len(names) - len(named):
         appearances.append(style.Appearance(f"The other {others:,}", "0.85"))

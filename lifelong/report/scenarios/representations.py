@@ -33,16 +33,10 @@ Reader = Callable[[str, int], Floats]
 
 
 def representation_section(scenario: Result) -> Section:
-    """Seeds of real data only reorder the same tasks, so learned tasks are the units here."""
-    by_task = "task_name" in scenario
-    measures = (_by_task if by_task else _by_seed)(scenario, scenario.part)
+    measures, units = paired_measures(scenario, over_seeds="task_name" not in scenario)
     seen = ~np.isnan(measures["loss"]).any(axis=1)  # an expert may be absent throughout
     names = list(scenario["representation"][seen])
     measures = {variable: values[seen] for variable, values in measures.items()}
-    units = "tasks, each averaged over the seeds" if by_task else "seeds"
-    if by_task and _keeps_one_order(scenario) and measures["loss"].shape[1] > STRETCHES:
-        measures = {variable: _in_stretches(values) for variable, values in measures.items()}
-        units = f"{STRETCHES} stretches of consecutive {units}"
     table = _table(
         Column("representation", "Representation"),
         [Named(name, name) for name in names],
@@ -54,11 +48,25 @@ def representation_section(scenario: Result) -> Section:
         warning = "Each expert's mean is over the tasks when it was there, and these differ."
         return Section(parts=[table, warning])
     # Without error rates, a table of the choices would only repeat the meta-regrets.
-    choices = [_choices(scenario)] if "error_rate" in scenario else []
+    choices = [choices_table(scenario)] if "error_rate" in scenario else []
     return Section([_answer(scenario, names, measures)], parts=[table, *choices])
 
 
-def _choices(scenario: Result) -> Table:
+def paired_measures(scenario: Result, over_seeds: bool) -> tuple[Measures, str]:
+    """Each column's measures, and the words for their units.
+
+    Seeds of real data only reorder the same tasks, so there the tasks must be the units.
+    """
+    if over_seeds:
+        return _by_seed(scenario, scenario.part), "seeds"
+    measures, units = _by_task(scenario, scenario.part), "tasks, each averaged over the seeds"
+    if _keeps_one_order(scenario) and measures["loss"].shape[1] > STRETCHES:
+        measures = {variable: _in_stretches(values) for variable, values in measures.items()}
+        units = f"{STRETCHES} stretches of consecutive {units}"
+    return measures, units
+
+
+def choices_table(scenario: Result) -> Table:
     """An algorithm's choices on successive tasks are not independent, so seeds are the units."""
 
     def of_choices(variable: str, seed: int) -> Floats:

@@ -1,12 +1,16 @@
-"""What a scenario found: which algorithm chooses best among its representations."""
+"""What a scenario found: which algorithm chooses best, after which method has the least loss."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from lifelong.report.intervals import estimate
+from lifelong.report.outputs import Figure
 from lifelong.report.ranking import FEW_SEEDS, Ranking
 from lifelong.report.result import Result
-from lifelong.report.scenarios import LOSSES, REGRET, WEIGHTS
-from lifelong.report.scenarios.representations import representation_section
+from lifelong.report.scenarios import LOSSES, REGRET, REGRET_OF_METHODS, WEIGHTS
+from lifelong.report.scenarios.methods import methods_section
+from lifelong.report.scenarios.representations import choices_table, representation_section
 from lifelong.report.scenarios.tables import algorithm_table
 from lifelong.report.sections import Part, Section
 from lifelong.report.words import about_seeds, counted, is_or_are, tasks_of
@@ -15,6 +19,17 @@ META_REGRET = "Meta-regret is the total loss, less that of the best single repre
 
 
 def scenario_section(scenario: Result) -> Section:
+    if not scenario.is_about_loss:
+        choosing = _choosing(scenario) if scenario.entries else Section()
+        columns = representation_section(scenario) + Section(parts=[LOSSES])
+        return Section(notes=scenario.notes) + choosing + columns
+    if not scenario.entries:
+        return methods_section(scenario)
+    choosing = _choosing(scenario, REGRET_OF_METHODS) + Section(parts=[choices_table(scenario)])
+    return methods_section(scenario) + replace(choosing, confidence=_plays(scenario).confidence)
+
+
+def _choosing(scenario: Result, figure: Figure = REGRET) -> Section:
     ranking = Ranking(list(scenario.entries), scenario.final("meta_regret"))
     table = algorithm_table(scenario)
     introduction = (
@@ -22,14 +37,14 @@ def scenario_section(scenario: Result) -> Section:
         "representations (ways of turning a row into features, or experts whose losses are given) "
         "from how they did on earlier tasks, and suffers that representation's loss."
     )
-    parts: list[Part] = [introduction, table, REGRET, WEIGHTS]
-    found = Section([_answer(scenario, ranking)], [], [*scenario.notes, META_REGRET], parts, table)
-    representations = representation_section(scenario) + Section(parts=[LOSSES])
-    return found + _seeds(scenario) + _plays(scenario) + representations
+    parts: list[Part] = [introduction, table, figure, WEIGHTS]
+    found = Section([_answer(scenario, ranking)], [], [META_REGRET], parts, table)
+    return found + _seeds(scenario) + _plays(scenario)
 
 
 def _answer(scenario: Result, ranking: Ranking) -> str:
-    choices = counted(len(scenario["representation"]), "representation")
+    noun = "method" if scenario.methods else "representation"
+    choices = counted(len(scenario["representation"]), noun)
     among = f"among {choices} over {tasks_of(scenario, len(scenario['task']))}"
     best, place = scenario.label(ranking.best), list(scenario.entries).index(ranking.best)
     regret = estimate(scenario.final("meta_regret")[place])
@@ -52,7 +67,7 @@ def _plays(scenario: Result) -> Section:
         f"{is_or_are(labels)} randomised, and played {counted(count, 'time')} for each seed."
         for count, labels in by_count.items()
     ]
-    advice = ["Raise `draws` to average out the luck of a single play."] * (1 in by_count)
+    advice = ["Raise `draws` to average out the luck of a single play."] if 1 in by_count else []
     return Section(confidence=confidence, advice=advice)
 
 
@@ -64,5 +79,5 @@ def _seeds(scenario: Result) -> Section:
             "own randomness: nothing says what other data would give."
         )
         return Section(confidence=[same])
-    advice = ["Add more seeds to show smaller differences."] * (seeds < FEW_SEEDS)
+    advice = ["Add more seeds to show smaller differences."] if seeds < FEW_SEEDS else []
     return Section(confidence=[about_seeds(scenario)], advice=advice)

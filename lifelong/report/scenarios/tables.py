@@ -39,10 +39,17 @@ REGRETS = {
 }
 
 
+def meaningful_regrets(scenario: Result) -> list[str]:
+    """The regret per task is against the best linear predictor. That is no yardstick for a user's
+    own learner, which need not be linear."""
+    is_own_learner = ":" in (scenario.settings.get("learner") or {}).get("kind", "")
+    return [n for n in REGRETS if n in scenario and not (n == "regret" and is_own_learner)]
+
+
 def algorithm_table(scenario: Result) -> Table:
     """The final regrets, best first."""
     names = list(scenario.entries)
-    finals = {name: scenario.final(name) for name in REGRETS if name in scenario}
+    finals = {name: scenario.final(name) for name in meaningful_regrets(scenario)}
     ranking = Ranking(names, finals["meta_regret"])
     rows: list[list[Cell]] = []
     for name in ranking.order:

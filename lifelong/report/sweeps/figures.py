@@ -50,7 +50,7 @@ def _curves(sweep: Sweep, options: FigureOptions, title: str) -> Canvas:
     logarithmic = options.log and uneven and log_scale(axes, [x], "x")
     curves = [
         Curve(x[order], sweep.estimate(sweep.values[order, k]), appearance)
-        for k, appearance in enumerate(style.appearances(sweep.result).values())
+        for k, appearance in enumerate(style.appearances(sweep.result, sweep.names).values())
     ]
     draw_curves(axes, curves, options.log)
     if not numeric or (len(x) <= MOST_TICKS and (logarithmic or not uneven)):

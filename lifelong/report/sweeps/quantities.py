@@ -1,4 +1,4 @@
-"""What a sweep can follow. Each is a variable of a job's file, whose last value is taken."""
+"""What a sweep can follow. All but `loss` are the last value of a variable of a job's file."""
 
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ AT_THE_END = "Each task's test rows are scored once all tasks are learned."
 QUANTITIES = {
     "scenario": {
         "meta_regret": Quantity("final meta-regret"),
+        "loss": Quantity("mean loss", "The loss, averaged over the tasks."),
         "regret": Quantity("final regret per task"),
         "realised_regret": Quantity("final realised regret"),
         "switching_regret": Quantity("final switching regret"),
@@ -42,4 +43,4 @@ QUANTITIES = {
         "cpu_seconds": Quantity("CPU time", "In seconds. It differs from run to run."),
     },
 }
-"""For each kind of subject, the first is the default."""
+"""For each kind of subject, the first is the default. A scenario of methods takes `loss`."""

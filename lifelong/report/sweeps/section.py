@@ -11,6 +11,7 @@ from lifelong.report.ranking import NEGLIGIBLE
 from lifelong.report.result import Result
 from lifelong.report.sections import Part, Section
 from lifelong.report.sweeps import CURVES, tables
+from lifelong.report.sweeps.settings import is_of_the_data
 from lifelong.report.sweeps.values import Sweep
 from lifelong.report.words import counted, joined, spelt
 
@@ -22,8 +23,18 @@ MOST_TOLD = 5
 def sweep_section(result: Result) -> Section:
     sweep = Sweep(result)
     answer = [_movement(sweep, axis) for axis, n in enumerate(sweep.values.shape[:-2]) if n > 1]
-    answer += _best_entries(sweep) if len(sweep.names) > 1 else _best_point(sweep)
     parts: list[Part] = [CURVES, tables.sweep_table(result)]
+    is_lone, tunes = len(sweep.names) == 1, not any(map(is_of_the_data, sweep.axes))
+    answer += [] if is_lone else _best_entries(sweep)
+    if sweep.comparator_moves and (is_lone or tunes):
+        answer.append(
+            f"The {sweep.measure} is measured against a comparator that can move with "
+            f"{joined(_setting_names(sweep))}, so only the loss can rank the values."
+        )
+        answer += _best_point(Sweep(result, "loss"))
+        parts.append(tables.sweep_table(result, "loss"))
+    elif is_lone or (tunes and sweep.quantity == "loss"):
+        answer += _best_point(sweep)
     if sweep.result.settings["growth"]:
         answer += _growth(sweep)
         parts.append(tables.growth_table(result))
@@ -90,7 +101,7 @@ def _best_entries(sweep: Sweep) -> list[str]:
     names = joined(_setting_names(sweep))
     sentences = [f"With {names} at {joined(outcomes[w])}, {w}" for w in outcomes if w in told]
     untold = sum(len(points) for words, points in outcomes.items() if words not in told)
-    return sentences + [f"The table has {counted(untold, 'more point')}."] * bool(untold)
+    return [*sentences, f"The table has {counted(untold, 'more point')}."] if untold else sentences
 
 
 def _outcome(sweep: Sweep, values: Floats) -> str:
@@ -107,10 +118,17 @@ def _outcome(sweep: Sweep, values: Floats) -> str:
 
 
 def _best_point(sweep: Sweep) -> list[str]:
+    """That of the entry which does best, among those that the settings move."""
     points = [_spelt_point(point) for point in product(*sweep.axes.values())]
     if len(points) == 1:
-        return [f"The {sweep.measure} at the only point is {number(sweep.values.mean())}."]
-    words = tables.point_ranking(sweep).in_words(lambda k: points[int(k)], _honour(sweep))
+        only = f"The {sweep.measure} at the only point is {number(sweep.values.mean())}."
+        return [] if sweep.names[1:] else [only]
+    costs = sweep.sign * sweep.values.mean(axis=-1).reshape(len(points), -1)
+    entry = int(np.lexsort([costs.min(axis=0), np.ptp(costs, axis=0) == 0])[0])
+    honour = _honour(sweep)
+    if sweep.names[1:]:
+        honour += f" for {sweep.result.label(sweep.names[entry])}"
+    words = tables.point_ranking(sweep, entry).in_words(lambda k: points[int(k)], honour)
     return [f"Among the values of {joined(_setting_names(sweep))}, {words}"]
 
 

@@ -11,7 +11,8 @@ from lifelong.report.intervals import growth_exponent
 from lifelong.report.ranking import BOLD, FEW_SEEDS, Ranking
 from lifelong.report.result import Result
 from lifelong.report.scenarios.tables import REGRETS
-from lifelong.report.sweeps.values import Sweep, split_key
+from lifelong.report.sweeps.settings import split_key
+from lifelong.report.sweeps.values import Sweep
 from lifelong.report.tables import Cell, Column, Named, Table
 from lifelong.report.words import capitalised, spelt
 
@@ -24,14 +25,15 @@ def values_table(result: Result) -> Table:
         for point, values in sweep.points()
         for name, by_seed in zip(sweep.names, values, strict=True)
     ]
-    columns = [*_columns(sweep), Column(sweep.entry), Column(sweep.quantity, interval=True)]
+    columns = [*_columns(sweep), Column(sweep.axis), Column(sweep.quantity, interval=True)]
     return Table(columns, rows)
 
 
-def sweep_table(result: Result) -> Table:
-    """A row for each point. Entries compete within a row, and a lone entry's points compete."""
-    sweep = Sweep(result)
-    points, lone = list(sweep.points()), len(sweep.names) == 1
+def sweep_table(result: Result, quantity: str = "") -> Table:
+    """A row for each point. Entries compete within a row. A lone entry's points compete, if they
+    are measured against the same thing."""
+    sweep = Sweep(result, quantity)
+    points, lone = list(sweep.points()), len(sweep.names) == 1 and not sweep.comparator_moves
     rows: list[list[Cell]] = []
     overall = point_ranking(sweep) if lone else None
     for k, (point, values) in enumerate(points):
@@ -54,9 +56,9 @@ def entry_ranking(sweep: Sweep, values: Any) -> Ranking:
     return Ranking(sweep.names, sweep.sign * sweep.independent(values))
 
 
-def point_ranking(sweep: Sweep) -> Ranking:
-    """Of a lone entry's points, each named by its place among them."""
-    values = sweep.values.reshape(-1, sweep.values.shape[-1])
+def point_ranking(sweep: Sweep, entry: int = 0) -> Ranking:
+    """Of one entry's points, each named by its place among them."""
+    values = sweep.values[..., entry, :].reshape(-1, sweep.values.shape[-1])
     return Ranking([str(k) for k in range(len(values))], sweep.sign * sweep.independent(values))
 
 

@@ -11,34 +11,38 @@ from lifelong.evaluation.scores import METRICS
 from lifelong.report.intervals import Estimate, estimate
 from lifelong.report.result import Result
 from lifelong.report.sweeps.quantities import QUANTITIES
+from lifelong.report.sweeps.settings import in_words
 from lifelong.report.words import capitalised
-
-SETTING_WORDS = {
-    "tasks": "number of tasks",
-    "samples": "number of rows per task",
-    "dimension": "number of features",
-    "agents": "number of agents",
-    "train_fraction": "share of rows that train",
-}
 
 
 class Sweep:
-    """`axes` has each swept key's values, and `values` is (one axis for each key, entry, seed)."""
+    """`axes` has each swept key's values, and `values` is (one axis for each key, entry, seed).
 
-    def __init__(self, result: Result) -> None:
-        self.result, self.names = result, list(result.entries)
+    A `quantity` chooses another variable of the file than the one that the sweep follows.
+    """
+
+    def __init__(self, result: Result, quantity: str = "") -> None:
+        (axis,) = (name for name in ("algorithm", "method", "representation") if name in result)
+        self.result, self.names = result, list(result[axis])
         self.axes: dict[str, list[Any]] = dict(result.settings["axes"])
-        self.quantity: str = result.settings["quantity"]
+        self.quantity: str = quantity or result.settings["quantity"]
         self.values: Floats = result[self.quantity]
-        self.entry = "method" if "method" in result else "algorithm"
-        quantity = (QUANTITIES["scenario"] | QUANTITIES["study"])[self.quantity]
+        self.entry = "algorithm" if axis == "algorithm" else "method"
+        self.axis = axis
+        known = (QUANTITIES["scenario"] | QUANTITIES["study"])[self.quantity]
         metric = METRICS.get(result.attributes.get("metric", ""))
-        self.measure = quantity.words.format(metric=metric and metric.label)
-        self.meaning, more_is_better = quantity.meaning, quantity.more_is_better
+        self.measure = known.words.format(metric=metric and metric.label)
+        self.meaning, more_is_better = known.meaning, known.more_is_better
         if more_is_better is None and metric:
             more_is_better = metric.higher_is_better
         self.sign = -1 if more_is_better else 1
         self.same_split = bool(result.attributes.get("same_split"))
+
+    @property
+    def comparator_moves(self) -> bool:
+        """Whether it follows a regret whose comparator differs between the points. The least
+        regret may then be at the worst point, so the file has the loss as well."""
+        return self.quantity != "loss" and "loss" in self.result
 
     def independent(self, values: Floats) -> Floats:
         """Seeds, which are the last axis, count as one if they share one split."""
@@ -54,24 +58,5 @@ class Sweep:
 
     def axis_labels(self) -> list[str]:
         """Such as "Dropout of FTL-DP". Two keys that would read alike stay as they were typed."""
-        labels = [capitalised(self._in_words(key)) for key in self.axes]
+        labels = [capitalised(in_words(key, self.result.label)) for key in self.axes]
         return labels if len(set(labels)) == len(labels) else list(self.axes)
-
-    def _in_words(self, key: str) -> str:
-        section, owner, path = split_key(key)
-        setting = " ".join(part for part in path if not part.isdecimal())
-        words = SETTING_WORDS.get(setting.rpartition(" ")[2], setting.replace("_", " "))
-        words = words or "settings"
-        return f"{words} of {self.result.label(owner)}" if section == "algorithms" else words
-
-
-def split_key(key: str) -> tuple[str, str, list[str]]:
-    """A swept key's section, its entry, and its path there. A method counts as an algorithm.
-
-    >>> split_key("transfer.survey.methods.colla.rounds")
-    ('algorithms', 'colla', ['rounds'])
-    """
-    section, owner, *path = key.split(".")
-    if len(path) > 1 and path[0] in ("methods", "algorithms"):
-        return "algorithms", path[1], path[2:]
-    return section, owner, path
