@@ -122,6 +122,12 @@ def test_one_slip_in_an_unnamed_lead_is_named(read, column, slip):
         read(table)
 
 
+@pytest.mark.parametrize("keys", [{}, {"horizon_column": "horizon"}])
+def test_a_hub_s_reference_date_is_not_known_even_without_horizon_0(read, keys):
+    rows = read(HUB[HUB.horizon == 2], **keys)
+    assert set(rows.lead.horizons) == {3} and set(rows.times - rows.lead.cutoffs) == {21}
+
+
 def test_a_time_and_a_cutoff_that_have_changed_places_are_refused(read):
     with pytest.raises(LifelongError, match="`time_column` holds the time being forecast"):
         read(TABLE.assign(made=DS - WEEK), time_column="made", cutoff_column="ds")
@@ -195,6 +201,11 @@ def test_a_column_that_is_no_forecast_is_no_expert(read, columns):
 def test_a_poor_or_oddly_named_forecast_is_an_expert(read, columns):
     rows = read(TABLE.assign(**columns))
     assert rows.names == ["a", "b", *columns] and not np.isnan(rows.forecasts).any()
+
+
+def test_a_covariate_of_the_observations_own_size_is_no_expert(read):
+    stock = np.random.default_rng(0).uniform(50, 250, 90)
+    assert read(TABLE.assign(stock=stock)).names == ["a", "b"]
 
 
 def test_forecasts_of_intermittent_demand_are_experts_and_its_price_is_not(read):

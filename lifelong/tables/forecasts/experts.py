@@ -23,7 +23,7 @@ from lifelong.tables.spelling import words
 
 OBSERVATION_NAMES = re.compile(r"y( true)?|target|obs|observed|observations?|actuals?|truth")
 ERROR_NAMES = re.compile(r"(.* )?(errors?|err|residuals?|resid|ape)")
-FIRST_TIMES, FIRST_ROWS = 5, 20  # a first trial has this many times, and observations other than 0
+FIRST_TIMES, FIRST_OBSERVATIONS = 5, 20  # the least in a first trial; zeros are not counted
 FEWEST_OBSERVED = 3  # rows; a newer column is set against the other experts
 MOST_ROWS, MOST_RIVALS = 1000, 100  # in one trial
 
@@ -171,9 +171,11 @@ class Candidates:
         if not len(rows):
             return
         times = self.times[rows]
+        is_new_time = np.diff(times, prepend=-np.inf) > 0
+        is_new = is_new_time | (np.diff(self.series[rows], prepend=0) != 0)
         last = max(
-            np.searchsorted(np.cumsum(reference[rows] != 0), FIRST_ROWS),
-            np.searchsorted(np.cumsum(np.diff(times, prepend=-np.inf) > 0), FIRST_TIMES),
+            np.searchsorted(np.cumsum(is_new & (reference[rows] != 0)), FIRST_OBSERVATIONS),
+            np.searchsorted(np.cumsum(is_new_time), FIRST_TIMES),
         )
         start, last = 0, min(last, len(rows) - 1)
         while last < len(rows):

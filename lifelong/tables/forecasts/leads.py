@@ -13,7 +13,6 @@ from lifelong.tables.columns import read_as
 from lifelong.tables.forecasts.rows import Lead
 from lifelong.tables.forecasts.steps import (
     MOST_STEPS,
-    distinct,
     moved_back,
     ranks,
     steps_between,
@@ -45,6 +44,8 @@ DAYS_IN_UNIT = {
 """The longest that each unit can be, so that a cutoff errs early."""
 MILLISECONDS_IN_DAY = 86_400_000
 FEWEST_FOR_HABIT = 3  # cutoffs; with fewer, a row that is not ahead of its cutoff is a slip
+HUB_COLUMNS = {"reference_date", "horizon", "target_end_date"}
+"""The layout of forecast hubs, which count from horizon 0 even in a table that lacks it."""
 
 
 def read_lead(
@@ -140,12 +141,14 @@ def _steps_not_yet_known(
     A time that is being forecast has not been observed. Forecast hubs begin at horizon 0, so
     their reference date is the first time that was not known, and not the last that was.
     """
-    if horizons.min() > 0:
-        return 0
-    least = pd.Series(horizons).groupby(cutoffs).min().sort_values().to_numpy()
-    usual = int(least[min(FEWEST_FOR_HABIT - 1, len(distinct(cutoffs)) // 2)])
+    least = min(int(horizons.min()), 1)
+    if least <= 0:
+        of_cutoffs = pd.Series(horizons).groupby(cutoffs).min().sort_values().to_numpy()
+        least = min(int(of_cutoffs[min(FEWEST_FOR_HABIT - 1, len(of_cutoffs) // 2)]), 1)
+    if name in HUB_COLUMNS and HUB_COLUMNS <= set(sheet.names):
+        least = min(least, 0)
     is_reversed = (horizons < 0).mean() > 0.5
-    if (is_slip := horizons < (1 if is_reversed else min(usual, 1))).any():
+    if (is_slip := horizons < (1 if is_reversed else least)).any():
         row = is_slip.argmax()
         raise sheet.error(
             row,
@@ -154,11 +157,12 @@ def _steps_not_yet_known(
             "time of the last observation that was known when the row was forecast, and "
             "`time_column` holds the time being forecast.",
         )
-    sheet.notes.append(
-        f"By {name!r} the forecasts begin at horizon {usual}, which cannot have been observed. So "
-        f"each is taken to know {1 - usual} step(s) less, and that horizon is reported as 1."
-    )
-    return 1 - usual
+    if least <= 0:
+        sheet.notes.append(
+            f"By {name!r} the horizons begin at {least}, a time that had not yet been observed. So "
+            f"every cutoff is moved back by {1 - least} step(s), and horizons are reported from 1."
+        )
+    return 1 - least
 
 
 def _rows_to_come(

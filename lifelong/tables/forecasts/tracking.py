@@ -35,7 +35,7 @@ class Trial:
                 return "repeats the observations"
             if self._is_an_error():
                 return "is the error of another column"
-        if not self.observed.any() or not self._stays_on_one_side() or self._moves_in_step():
+        if not self.observed.any() or self._moves_in_step():
             return None
         if self._is_off_scale(off_scale) or self._is_far_and_unrelated():
             return "does not track the observations"
@@ -46,9 +46,7 @@ class Trial:
 
     def is_related(self) -> bool:
         """Whether the column is high where the observations are."""
-        if not (np.ptp(self.values) and np.ptp(self.observed)):
-            return False
-        return bool(pd.Series(self.values).rank().corr(pd.Series(self.observed).rank()) > 0.5)
+        return self._rank_correlation > 0.5
 
     def _is_an_error(self) -> bool:
         sizes, errors = np.abs(self.values[:, None]), np.abs(self.rivals - self.observed[:, None])
@@ -63,6 +61,11 @@ class Trial:
         agreeing = (np.abs(np.bincount(self.series, signs)).sum() + np.abs(signs).sum()) / 2
         return bool(agreeing >= ONE_SIDED * len(signs))
 
+    def _ignores_the_level(self) -> bool:
+        """Whether its slope on the observations is below 1 by three standard errors."""
+        most = self._rank_correlation + 3 / np.sqrt(len(np.unique(self.observed)))
+        return bool(most * _deviation(self.values) < _deviation(self.observed))
+
     def _moves_in_step(self) -> bool:
         """A forecast that is only biased rises and falls by as much as the observations."""
         return 2 * _deviation(self.values - self.observed) < _deviation(self.observed)
@@ -72,11 +75,18 @@ class Trial:
         share = max((np.abs(ratios) < 1 / factor).mean(), (ratios > factor).mean())
         # Where demand is mostly zero, every forecast is far below the demands that do occur.
         least = max(1 / OFF_SCALE, 2 * np.fmin(self._best_error, self._spread))
-        return bool(share >= 0.75 and self._error > least)
+        return bool(share >= 0.75 and self._error > least and self._stays_on_one_side())
 
     def _is_far_and_unrelated(self) -> bool:
         is_far = self._error > max(1 / FAR, FAR * np.fmax(self._best_error, self._spread))
-        return is_far and (has_pattern(self.values) or not self.is_related())
+        is_unrelated = has_pattern(self.values) or not self.is_related()
+        return is_far and is_unrelated and (self._stays_on_one_side() or self._ignores_the_level())
+
+    @cached_property
+    def _rank_correlation(self) -> float:
+        if not (np.ptp(self.values) and np.ptp(self.observed)):
+            return 0.0
+        return float(pd.Series(self.values).rank().corr(pd.Series(self.observed).rank()))
 
     @cached_property
     def _levels(self) -> Floats:
