@@ -145,7 +145,7 @@ def _steps_not_yet_known(
     if least <= 0:
         of_cutoffs = pd.Series(horizons).groupby(cutoffs).min().sort_values().to_numpy()
         least = min(int(of_cutoffs[min(FEWEST_FOR_HABIT - 1, len(of_cutoffs) // 2)]), 1)
-    if name in HUB_COLUMNS and HUB_COLUMNS <= set(sheet.names):
+    if name in HUB_COLUMNS and set(sheet.names) >= HUB_COLUMNS:
         least = min(least, 0)
     is_reversed = (horizons < 0).mean() > 0.5
     if (is_slip := horizons < (1 if is_reversed else least)).any():
