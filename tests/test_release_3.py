@@ -38,7 +38,10 @@ def assert_predicts_and_learns_on(model, name):
         warnings.simplefilter("ignore", UserWarning)
         model.partial_fit(later, targets.round() if name.endswith("count") else targets)
     assert "Airport" in model.tasks_
-    assert_same(predictions(model), then["learned_on"])
+    # What is fitted afresh has today's corrections of the mean, and today's intervals.
+    found, expected = predictions(model), then["learned_on"]
+    np.testing.assert_allclose(found[:, 0], expected[:, 0], rtol=1e-3, atol=1e-7)
+    np.testing.assert_allclose(found, expected, rtol=0.05, atol=1e-7)
 
 
 def unpickled_stream(name):

@@ -28,7 +28,17 @@ class PenalisedMethod(OfflineMethod):
     iterations: Count = 2000
 
     def _solve(self) -> Floats:
-        n_tasks, blocks = len(self._tasks), [np.column_stack(task) for task in self._tasks]
+        """No penalty bears on the mean intercept. So the target's mean is taken out and put back,
+        and the solver's relative tolerance does not depend on where the target's zero lies."""
+        level = 0.0
+        if self.fit_intercept and self.family.scales_target:
+            level = np.concatenate([y for _, y in self._tasks]).mean()
+        weights = self._minimise([np.column_stack([x, y - level]) for x, y in self._tasks])
+        weights[:, 0] += level
+        return weights
+
+    def _minimise(self, blocks: list[Floats]) -> Floats:
+        n_tasks = len(blocks)
         batches, share = in_batches(blocks), n_tasks / sum(map(len, blocks))
         steepest = share * float(self.family.curvature(np.zeros(1))[0])
         spectra = [np.linalg.svd(batch.x, full_matrices=False)[1:] for batch in batches]

@@ -47,8 +47,7 @@ def predict(options: argparse.Namespace) -> None:
         rows = model.encode(sheet)
     results = _results(model, rows, options.level)
     write_rows(options.to, sheet, results)
-    cautions = model.fitted.cautions(results["prediction"], rows.exposure)
-    for note in [*notes, *sheet.notes, *cautions]:
+    for note in [*notes, *sheet.notes]:
         print(f"Note: {note}", file=sys.stderr)
     print(f"Wrote {len(sheet):,} rows to {options.to}.")
 

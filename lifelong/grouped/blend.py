@@ -65,14 +65,15 @@ class Blend(ValidatedMethod):
         for_residuals = Booster(of_residuals, sees_task, self.random_state)
         # A task's own slopes can carry a count far astray, so then only the curves have them.
         plain = {"varying": [], "shrinkage": False} if family.takes_exposure else {}
+        options = {"balanced": self.balanced}
         bends = not family.takes_exposure or rows.x.size <= MAX_BENT_VALUES_OF_COUNTS
 
         def members(kept: Rows, held_out: Rows | None) -> list[Predictor]:
-            lines = Lines(kept, [], family, sees_task, **plain)
+            lines = Lines(kept, [], family, sees_task, **options, **plain)
             knots = tercile_knots(kept.x) if bends else []
             return [
                 lines,
-                Lines(kept, knots, family, sees_task) if knots or plain else lines,
+                Lines(kept, knots, family, sees_task, **options) if knots or plain else lines,
                 TaskTrees(for_targets, kept, held_out),
                 CorrectedLines(lines, for_residuals, kept, held_out),
             ]

@@ -17,8 +17,10 @@ from lifelong.gaussian.laplace import LEAST_CURVATURE
 from lifelong.gaussian.posterior import error_factors, flat
 from lifelong.gaussian.units import Units
 from lifelong.gaussian.variances import NOISE_PSEUDO_ROWS
+from lifelong.grouped.balance import LogMeans, balanced
 from lifelong.grouped.threads import one_numpy_thread
 from lifelong.likelihoods import LIKELIHOODS
+from lifelong.likelihoods.positive import PositiveMean
 from lifelong.parameters import ParameterError, Positive
 from lifelong.transfer.base import NEW, TaskOfRows, TransferMethod
 from lifelong.transfer.cost import Cost, StudySize
@@ -37,10 +39,15 @@ class _Fit:
     units: Units
     estimates: reml.Estimates  # in standardised units
     curvatures: list[Floats] | None = None  # of each task's rows, if not those of the loss itself
+    log_means: LogMeans | None = None
 
     @cached_property
     def coefficients(self) -> Floats:
         return self.units.coefficients(self.estimates.weights)
+
+    @cached_property
+    def noise(self) -> Floats:
+        return self.estimates.noise * self.units.scale[-1] ** 2
 
     def covariance(self, standardised: Floats) -> Floats:
         return self.units.basis @ standardised @ self.units.basis.T
@@ -50,11 +57,21 @@ class _Fit:
 class Mixed(TransferMethod):
     """theta_t ~ N(mean, S), and y follows the likelihood at x.theta_t, by marginal likelihood.
 
-    It standardises for itself, and has nothing to tune. `varying` has the features whose slopes
-    differ between tasks, by their `feature_names`, a frame's columns, or their positions from 0.
-    `shrinkage` steadies S and the mean slopes when tasks are few. Without it, and with
-    `shared_noise` for one noise variance, this is the classical model of lme4 and statsmodels.
-    Once solved, a regression keeps of a task only its Gram matrix's root.
+    It standardises for itself, and has nothing to tune. Without `shrinkage`, and with
+    `shared_noise`, this is the classical model of lme4 and statsmodels.
+
+    Args:
+        shrinkage: Steadies S and the mean slopes when tasks are few.
+        shared_noise: One noise variance for all tasks, in place of one for each.
+        tolerance: The fit ends when a step moves the fitted values by less than this many standard
+            deviations of the noise.
+        varying: The features whose slopes differ between tasks, by their `feature_names`, a frame's
+            columns, or their positions from 0. By default all do.
+        approximation: To the marginal likelihood of classes or counts. By default it suits the
+            other settings.
+        balanced: Makes predictions average to the targets whatever their skew, and keeps means
+            under a logarithm from running away.
+        feature_names: The table's column that each feature comes from.
 
     >>> week, shops = np.tile(np.arange(10), 2), np.repeat(["a", "b"], 10)
     >>> model = Mixed().fit(week[:, None], 2 * week + 10 * (shops == "b"), shops)
@@ -74,6 +91,7 @@ class Mixed(TransferMethod):
     tolerance: Positive = 1e-3
     varying: Sequence[str | int] | None = None
     approximation: Literal["laplace", "variational", "pql"] | None = None
+    balanced: bool = True
     feature_names: Sequence[str] = ()
 
     def __post_init__(self) -> None:
@@ -83,9 +101,12 @@ class Mixed(TransferMethod):
         if self.approximation not in (None, *EXPANSIONS):
             problem = f"must be one of {listed(EXPANSIONS)}, found {self.approximation!r}"
             raise ParameterError("approximation", problem)
+        if not self.balanced:
+            self.greatest_value_ = np.inf
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__({"approximation": "pql"} | state)  # version 1.1 had no other
+        # Version 1.1 had no other approximation, and what version 1.2 fitted was not balanced.
+        super().__setstate__({"approximation": "pql", "balanced": not state["_places"]} | state)
 
     @classmethod
     def cost(cls, size: StudySize, parameters: Mapping[str, Any]) -> Cost:
@@ -172,12 +193,13 @@ class Mixed(TransferMethod):
         return self._fit
 
     def _solve(self) -> _Fit:
-        if self.family.has_noise:
+        if self.family.scales_target:  # Least squares needs only the root of a Gram matrix.
             self._blocks = [shortened(block) for block in self._blocks]
+        short = list(map(shortened, self._blocks)) if self.family.takes_logs else self._blocks
         units, level = self._units()
         vary = self._varying_columns()[units.kept]
         kind, expansions = self._expansion(vary), []
-        for raw in in_batches(self._blocks):
+        for raw in in_batches(short):
             rows, offset = np.dsplit(raw.blocks, [self._width + 1])
             blocks = units.block(flat(rows)).reshape(*raw.y.shape, -1)
             batch = Batch.of(raw.places, blocks, raw.is_row)
@@ -191,9 +213,25 @@ class Mixed(TransferMethod):
             shared_noise=self.shared_noise,
         )
         units = replace(units, centre=np.append(units.centre[:-1], units.centre[-1] + level))
-        fit = _Fit(units, *problem.solve(self.tolerance))
+        estimates, curvatures = problem.solve(self.tolerance)
         self.notes_ = [] if problem.has_settled else [UNSETTLED]
-        return fit
+        is_balanced = self.balanced and self.fit_intercept
+        if is_balanced and self.family.scales_target:
+            estimates = balanced(estimates, [each.batch for each in expansions], problem.counts)
+        del problem, expansions  # before all rows are copied again
+        fit = _Fit(units, estimates, curvatures)
+        has_log_link = isinstance(self.family, PositiveMean)
+        return self._with_log_means(fit) if is_balanced and has_log_link else fit
+
+    def _with_log_means(self, fit: _Fit) -> _Fit:
+        self._fit = fit  # which the doubt about each task's weights is worked out from
+        x, y, offset = np.hsplit(np.concatenate(self._blocks), [self._width, self._width + 1])
+        targets = self.family.mean(y[:, 0]) if self.family.takes_logs else y[:, 0]
+        offset, blocks = offset.sum(axis=1), split_rows(x, self._counts)
+        own = np.concatenate([self._averaged(rows, place) for place, rows in enumerate(blocks)])
+        noise = np.repeat(fit.noise * self.family.has_noise, self._counts)
+        new = x @ self.population_coefficients()
+        return replace(fit, log_means=LogMeans.fit(targets, offset, own, noise, new))
 
     def _units(self) -> tuple[Units, float]:
         """Counts cannot be centred, so the log of their overall rate is taken out as an offset."""
@@ -224,16 +262,26 @@ class Mixed(TransferMethod):
             return np.vecdot(x, weights)
         if family.has_classes:
             return family.averaged(np.vecdot(x, weights), self._error_variances(x, place))
-        # Under a logarithm, doubt about slopes raises the mean without limit far from the data. So
-        # that about the mean slopes is left out, and a new task has only that about its intercept.
-        unit, rows = fit.units.scale[-1] ** 2, x
-        if place == NEW and self.fit_intercept:
-            rows = np.append(1, fit.units.centre[1:-1])[None]
-        variances = np.minimum(unit * self._error_variances(rows, place, False), MOST_VARIANCE)
-        if family.has_noise:
-            noise = fit.estimates.noise
-            variances += unit * (np.sqrt(noise).mean() ** 2 if place == NEW else noise[place])
-        return family.averaged(np.vecdot(x, weights), variances)
+        noise = fit.noise * family.has_noise
+        noise = np.sqrt(noise).mean() ** 2 if place == NEW else noise[place]
+        if fit.log_means is None:
+            return self._averaged(x, place) + noise / 2
+        if place == NEW:
+            return fit.log_means.of_new_task(np.vecdot(x, weights))
+        return fit.log_means.of_known_task(self._averaged(x, place), noise)
+
+    def _averaged(self, x: Floats, place: int) -> Floats:
+        """The log of the mean over the doubt about a task's weights, before any noise.
+
+        Doubt about slopes raises such a mean without limit far from the data. So that about the
+        mean slopes is left out, and a new task has only that about its intercept.
+        """
+        weights = self.population_coefficients() if place == NEW else self._coefficients(place)
+        is_central = place == NEW and self.fit_intercept
+        units = self._fitted().units
+        rows = np.append(1, units.centre[1:-1])[None] if is_central else x
+        variances = units.scale[-1] ** 2 * self._error_variances(rows, place, False)
+        return self.family.averaged(np.vecdot(x, weights), np.minimum(variances, MOST_VARIANCE))
 
     def _error_variances(self, x: Floats, place: int, of_mean_too: bool = True) -> Floats:
         standardised = self._fitted().units.design(x)
@@ -250,14 +298,14 @@ class Mixed(TransferMethod):
                 offset = rows[:, self._width + 1 :].sum(axis=1) + fit.units.centre[-1]
                 own = self.family.curvature(block @ estimates.weights[place] + offset)
                 curvatures = fit.curvatures[place] if fit.curvatures else own
-                block = shortened(block * np.sqrt(np.maximum(curvatures, LEAST_CURVATURE))[:, None])
-            of_mean = of_mean_too * estimates.mean_covariance
+                block = block * np.sqrt(np.maximum(curvatures, LEAST_CURVATURE))[:, None]
+            block, of_mean = shortened(block), of_mean_too * estimates.mean_covariance
             noise = estimates.noise[place]
             return error_factors(standardised, block, noise, estimates.between, of_mean)
 
     def _need_noise(self, name: str) -> None:
         if not self.family.has_noise:
-            advice = " For two classes, use predict_proba." * self.family.has_classes
+            advice = " For two classes, use predict_proba." if self.family.has_classes else ""
             noisy = " and ".join(key for key, each in LIKELIHOODS.items() if each.has_noise)
             raise LifelongError(f"{name} is for the likelihoods {noisy}.{advice}")
 
@@ -267,19 +315,23 @@ class Mixed(TransferMethod):
             "coefficients": fit.coefficients,
             "blocks": np.concatenate(self._blocks),
             "heights": np.array([len(block) for block in self._blocks]),
+            "greatest_value": np.array(self.greatest_value_),
             "counts": np.array(self._counts),
             "centre": fit.units.centre,
             "scale": fit.units.scale,
             "kept": fit.units.kept.astype(np.int8),
             **fit.estimates._asdict(),
             **({"curvatures": np.concatenate(fit.curvatures)} if fit.curvatures else {}),
+            **({"log_means": np.array(fit.log_means)} if fit.log_means else {}),
         }
 
     def _from_arrays(self, arrays: Arrays) -> None:
         self._blocks = split_rows(arrays["blocks"], arrays["heights"])
         self._counts = arrays["counts"].tolist()
+        self.greatest_value_ = float(arrays.get("greatest_value", np.inf))
         units = Units(arrays["centre"], arrays["scale"], arrays["kept"].astype(bool))
         estimates = reml.Estimates(*(arrays[name] for name in reml.Estimates._fields))
         curvatures = arrays.get("curvatures")
         by_task = None if curvatures is None else split_rows(curvatures, self._counts)
-        self._fit = _Fit(units, estimates, by_task)
+        log_means = LogMeans(*arrays["log_means"]) if "log_means" in arrays else None
+        self._fit = _Fit(units, estimates, by_task, log_means)

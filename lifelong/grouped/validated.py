@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from lifelong.tasks.copies import find_copies
 from lifelong.tasks.folds import Layout, until_enough
 from lifelong.tasks.splits import inner_folds
 from lifelong.tasks.stream import Tasks
+from lifelong.transfer.means import balancing_shift
 
 ENOUGH_ROWS = 20_000  # further folds are skipped once this many rows have been held out
 
@@ -33,16 +34,19 @@ Splits = Iterable[tuple[Rows, Rows]]
 class ValidatedMethod(RowMethod):
     """With `time_ordered`, each task's rows come in time order, and the inner folds go forward.
 
-    `group_copies` keeps the copies of a row in one fold.
+    `group_copies` keeps the copies of a row in one fold. `balanced` shifts the predictions so that
+    they average to the targets.
     """
 
     likelihoods = tuple(LIKELIHOODS)
 
     time_ordered: bool = False
     group_copies: bool = True
+    balanced: bool = True
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__({"group_copies": False} | state)  # as version 1.1 fitted
+        # Version 1.1 did not group copies, and what version 1.2 fitted was not balanced.
+        super().__setstate__({"group_copies": False, "balanced": not state["_places"]} | state)
 
     @abstractmethod
     def _fit_standardised(
@@ -52,6 +56,16 @@ class ValidatedMethod(RowMethod):
         with their predicted values as `x`."""
 
     def _fit(self, rows: Rows, for_new_tasks: bool) -> Predictor:
+        fitted, family = self._fit_in_units(rows, for_new_tasks), self.family
+        if not self.balanced:
+            return fitted
+        targets = family.mean(rows.y) if family.takes_logs else rows.y
+        targets = targets if rows.weights is None else targets * rows.weights
+        values = self._levelled_off(fitted.values(rows.x, rows.tasks))
+        shift = balancing_shift(family, values, targets, rows.tasks, rows.weights)
+        return replace(fitted, shift=shift)
+
+    def _fit_in_units(self, rows: Rows, for_new_tasks: bool) -> "InUnits":
         family = named("normal") if self.family.has_noise else self.family
         copies = find_copies(rows.x, rows.y, rows.tasks) if self.group_copies else None
         scaling = Scaling.fit([(rows.x, rows.y)], scales_target=family.scales_target)
@@ -79,13 +93,15 @@ class ValidatedMethod(RowMethod):
 class InUnits:
     """A predictor of standardised rows, for rows in the caller's units.
 
-    After a fit to logarithms, `smearing` has the mean ratio of held-out targets to the fit.
+    After a fit to logarithms, `smearing` has the mean ratio of held-out targets to the fit. The
+    `shift` is added last, and makes the means average to the training targets.
     """
 
     scaling: Scaling
     varies: Bools
     standardised: Predictor
     smearing: TaskMeans | None = None
+    shift: float = 0.0
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if units := state.pop("units", None):  # version 1.1's, which began with a column of ones
@@ -97,5 +113,5 @@ class InUnits:
 
     def values(self, x: Floats, tasks: Ints) -> Floats:
         x = self.scaling.features(x)[:, self.varies].round(DECIMALS)
-        values = self.scaling.original_targets(self.standardised.values(x, tasks))
+        values = self.scaling.original_targets(self.standardised.values(x, tasks)) + self.shift
         return values + np.log(self.smearing.of(tasks)) if self.smearing else values

@@ -60,7 +60,10 @@ def coefficients_of(
     intercept, method = fitted.data.intercept, fitted.method
     names = [INTERCEPT] * intercept + _told_apart(feature_names, INTERCEPT)
     to_table = _to_table_units(fitted, label_groups)[: len(names)]
-    offset = np.eye(len(names))[0] * fitted.scaling.centre[-1]
+    shift = (
+        fitted.shifts[0] if fitted.shifts is not None and fitted.data.family.scales_target else 0
+    )
+    offset = np.eye(len(names))[0] * (fitted.scaling.centre[-1] + shift)
     by_task = _task_weights(method, fitted.n_tasks) @ to_table.T
 
     def deviations(covariance: Floats) -> Floats:

@@ -223,20 +223,11 @@ class TransferRegressor(RegressorMixin, _TransferEstimator):
 
     def predict(self, X: Any) -> Floats:
         """The target's mean. A task never seen gets the population's prediction."""
-        return self._means(self._encode(X))
+        return self._model.predict(self._encode(X))
 
     def predict_interval(self, X: Any, level: float = 0.9) -> Floats:
         """For each row, the low and high ends of an interval that holds `level` of the targets."""
-        rows = self._encode(X)
-        if self._model.fitted.greatest_rate:  # An interval runs away when its mean does.
-            self._means(rows)
-        return self._model.interval(rows, level)
-
-    def _means(self, rows: EncodedRows) -> Floats:
-        means = self._model.predict(rows)
-        for note in self._model.fitted.cautions(means, rows.exposure):
-            warnings.warn(note, stacklevel=3)
-        return means
+        return self._model.interval(self._encode(X), level)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -21,6 +21,7 @@ from lifelong.model.kinds import Allowed, check_imports, find_class
 from lifelong.model.table_model import Columns, TableModel
 from lifelong.tasks.stream import Tasks
 from lifelong.text.kinds import text_encoder
+from lifelong.transfer.base import TransferMethod
 from lifelong.transfer.saving import from_arrays, to_arrays
 
 DATA_OPTIONS: tuple[str, ...] = ("likelihood", "standardize", "intercept", "ordered", "text_width")
@@ -36,6 +37,7 @@ REFITTED_DIFFERENTLY = (
 def save_model(path: Path, model: TableModel, attributes: Mapping[str, Any]) -> None:
     fitted, columns, recipe = model.fitted, model.columns, model.fitted.recipe
     fitted.ensure_calibrated()
+    greatest_value = getattr(fitted.method, "greatest_value_", np.inf)
     description = {
         "kind": model.kind,
         "recipe": {name: value for name, value in vars(recipe).items() if name != "method"},
@@ -46,13 +48,13 @@ def save_model(path: Path, model: TableModel, attributes: Mapping[str, Any]) -> 
         },
         "data": {name: getattr(fitted.data, name) for name in DATA_OPTIONS},
         "task_names": model.task_names,
-        "greatest_rate": fitted.greatest_rate,
     }
     variables = {
         **_group("scaling", asdict(fitted.scaling)),
         **_group("calibration", asdict(fitted.calibration) if fitted.calibration else {}),
         **_group("state", to_arrays(fitted.method) if is_linear(recipe.method) else {}),
         **_group("labels", {str(k): v for k, v in (fitted.label_means or {}).items()}),
+        **_group("mean", {"shifts": fitted.shifts, "greatest_value": greatest_value}),
         **_group("agent", {"of_task": fitted.data.agent_of_task}),
         **_training_rows(fitted.data),
         "sample_prediction": ("sampled_row", _sample_predictions(fitted)),
@@ -65,6 +67,8 @@ def load_model(path: Path, allow: Allowed) -> tuple[TableModel, list[str]]:
     description, arrays = read_archive(path)
     if description["format"] == 1:
         _migrate(description)
+    if "mean_greatest_value" not in arrays and description["kind"] in ("mixed", "trees", "blend"):
+        description["recipe"]["parameters"]["balanced"] = False  # as version 1.2 fitted
     kind, columns, allow = description["kind"], description["columns"], list(allow)
     text = columns["text_encoder"]
     try:
@@ -111,8 +115,10 @@ def _restore(recipe: Recipe, description: Mapping[str, Any], arrays: Any) -> Fit
         None if data.family.has_classes else Calibration(**_ungroup("calibration", arrays))
     )
     label_means = {int(place): means for place, means in _ungroup("labels", arrays).items()}
-    greatest_rate = description.get("greatest_rate")
-    return FittedMethod(recipe, data, scaling, method, calibration, label_means, greatest_rate)
+    if isinstance(method, TransferMethod):
+        method.greatest_value_ = float(arrays.get("mean_greatest_value", np.inf))
+    shifts = arrays.get("mean_shifts")
+    return FittedMethod(recipe, data, scaling, method, calibration, label_means, shifts)
 
 
 def _sample_predictions(fitted: FittedMethod) -> Floats:

@@ -23,18 +23,21 @@ from lifelong.features.label_means import LabelMeans, with_label_means
 from lifelong.features.scaling import Scaling
 from lifelong.likelihoods.positive import PositiveMean
 from lifelong.model.intervals import Calibration, calibrate
+from lifelong.seeding import generator
 from lifelong.tasks.splits import validation_of_rows
 from lifelong.transfer.inputs import rows_by_task
+from lifelong.transfer.means import balancing_shift
 
-FAR_ABOVE = 10  # times the greatest training target
+SAMPLED_ROWS = 5000  # enough to tell the mean prediction for a new task, which can be slow to make
 
 
 @dataclass(eq=False)
 class FittedMethod:
     """Tasks are numbered from 0, and any greater number than the last is a new task.
 
-    `data` holds the training rows. It has none if the method `is_self_contained`. Under a
-    logarithm, `greatest_rate` is the greatest target that was learned, per unit of exposure.
+    `data` holds the training rows. It has none if the method `is_self_contained`. A linear method
+    that shrinks its intercepts, or fits logarithms, can miss the mean of skewed targets. Its
+    `shifts` mend that: one is added to the link of the mean for known tasks, and one for new ones.
     """
 
     recipe: Recipe
@@ -43,7 +46,7 @@ class FittedMethod:
     method: Any
     calibration: Calibration | None = None
     label_means: LabelMeans | None = None
-    greatest_rate: float | None = None
+    shifts: Floats | None = None
 
     @classmethod
     def fit(cls, data: TaskData, recipe: Recipe, metric: str | None = None) -> Self:
@@ -54,8 +57,8 @@ class FittedMethod:
         label_means, encoded = data.encoded()
         scaling = encoded.fit_scaling()
         fitted = cls(recipe, data, scaling, fit_method(recipe, encoded, scaling), None, label_means)
-        if isinstance(data.family, PositiveMean):
-            fitted.greatest_rate = float(np.max(data.tasks.targets / data.weights))
+        if is_linear(recipe.method) and data.intercept:
+            fitted._balance()
         if is_self_contained(recipe.method):
             fitted.ensure_calibrated()
             fitted.data = data.without_rows()
@@ -82,23 +85,11 @@ class FittedMethod:
             agents = np.where(tasks == NEW_TASK, agents, -1)
             answer_for_agents(answers, self.method, x, agents, owners, family)
         if family.has_classes:
-            return family.mean(as_log_odds(self.method, answers))
-        return self.scaling.original_targets(answers) * (1 if exposure is None else exposure)
-
-    def cautions(self, means: Floats, exposure: Floats | None) -> list[str]:
-        """What the user should know of these predictions. A logarithm's slopes can run away."""
-        if not self.greatest_rate:
-            return []
-        rates = means if exposure is None else means / exposure
-        if not (count := np.count_nonzero(rates > FAR_ABOVE * self.greatest_rate)):
-            return []
-        unit = "" if exposure is None else " per unit of exposure"
-        return [
-            f"{count:,} row(s) are predicted at over {FAR_ABOVE} times the greatest training "
-            f"target{unit}, which is {self.greatest_rate:.6g}. Do not trust them. If a feature "
-            "measures a task's size, make it the exposure, take its logarithm, or leave it out of "
-            "`varying`."
-        ]
+            values = as_log_odds(self.method, answers)
+            return family.mean(values + self._shift(tasks))
+        means = self.scaling.original_targets(answers) * (1 if exposure is None else exposure)
+        shift = self._shift(tasks)
+        return means + shift if family.scales_target else means * np.exp(shift)
 
     def interval(
         self,
@@ -107,15 +98,20 @@ class FittedMethod:
         level: float,
         exposure: Floats | None = None,
         agents: Ints | None = None,
+        times: Floats | None = None,
     ) -> Floats:
-        """For each row, the low and high ends of an interval that holds `level` of the targets."""
+        """For each row, the low and high ends of an interval that holds `level` of the targets.
+
+        Rows without `times` are taken to come soon after the training rows.
+        """
         if not 0 < level < 1:
             raise LifelongError(f"The level must be between 0 and 1, such as 0.9; found {level}.")
         self.ensure_calibrated()
         assert self.calibration is not None, "a classifier has no intervals"
         means = self.predict(features, tasks, exposure, agents)
         x, tasks = self._scaled(features), self._known_or_new(tasks)
-        widths = self.calibration.half_widths(self.method, x, tasks, level) * self.scaling.scale[-1]
+        widths = self.calibration.half_widths(self.method, x, tasks, times, level)
+        widths = widths * self.scaling.scale[-1]
         return self.calibration.ends(self.data.family, means, widths, tasks == NEW_TASK)
 
     def ensure_calibrated(self) -> None:
@@ -126,20 +122,36 @@ class FittedMethod:
     def add_rows(self, more: TaskData) -> None:
         """Learn rows of known or new tasks. The scaling and the tuned values stay as they are."""
         more = more.tamed()
-        if self.greatest_rate is not None:
-            rates = more.tasks.targets / more.weights
-            self.greatest_rate = float(rates.max(initial=self.greatest_rate))
         if is_self_contained(self.recipe.method):
             x = with_label_means(more.tasks.features, self.label_means or {})
             training = replace(more, tasks=replace(more.tasks, features=x)).training(self.scaling)
             tasks = np.flatnonzero(more.tasks.sizes)
             teach(self.method, training, tasks, self.recipe.n_agents, more.agent_of_task)
             self.data = more.without_rows()
+            self.calibration = self.calibration and self.calibration.after_learning(more)
         else:
             data = replace(self.data.joined(more), wild=None)  # no row is set aside unannounced
             label_means, encoded = data.encoded()
             self.method = fit_method(self.recipe, encoded, self.scaling)
             self.data, self.label_means, self.calibration = data, label_means, None
+            if self.shifts is not None:
+                self._balance()
+
+    def _balance(self) -> None:
+        """Set the `shifts`. Only under a logarithm does a new task need one of its own."""
+        data, family, self.shifts = self.data, self.data.family, None
+        features, targets, tasks = data.tasks.features, data.tasks.targets, data.task_of_row
+        values = family.link(self.predict(features, tasks))
+        known = new = balancing_shift(family, values, targets, tasks, data.exposure)
+        if isinstance(family, PositiveMean):
+            rows = generator(0, "balance").permutation(len(tasks))[:SAMPLED_ROWS]
+            rates = self.predict(features[rows], np.full(len(rows), self.n_tasks))
+            values = family.link(np.full(len(tasks), np.average(rates, weights=data.weights[rows])))
+            new = balancing_shift(family, values, targets, tasks, data.exposure)
+        self.shifts = np.array([known, new])
+
+    def _shift(self, tasks: Ints) -> Floats | float:
+        return 0.0 if self.shifts is None else self.shifts[(tasks == NEW_TASK).astype(int)]
 
     def _scaled(self, features: Floats) -> Floats:
         return self.scaling.features(with_label_means(features, self.label_means or {}))

@@ -3,94 +3,144 @@
 An interval is the prediction plus or minus a scale times a factor. With a method's own
 `predictive_deviation` as the scale, the factor is a normal quantile. Otherwise the scale is the
 typical held-out error of the row's task, and the factor is a quantile of held-out errors divided
-by their scales, as in cross-conformal prediction. A new task's interval comes from the errors on
-whole tasks that were held out. Where the mean is positive, all this happens on the scale on which
-the likelihood steadies the errors, and the ends are then taken back to the target's units.
+by their scales, as in cross-conformal prediction. Where rows have times, the scale grows with the
+lead: the time since the task's last training row.
+
+A new task's interval comes from the errors on whole tasks that were held out. Few tasks show little
+of how tasks differ, so that part of the error gets the quantile of Student's t.
+
+Where the mean is positive, all this happens on the scale on which the likelihood steadies the
+errors, and the ends are then taken back to the target's units.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 import numpy as np
 
 from lifelong.arrays import Bools, Floats, Ints
 from lifelong.errors import LifelongError
 from lifelong.evaluation.data import TaskData
-from lifelong.evaluation.protocol import NEW_TASK, answers_any_task
+from lifelong.evaluation.protocol import NEW_TASK
 from lifelong.evaluation.recipe import Recipe
-from lifelong.evaluation.trial import Trial
 from lifelong.features.scaling import Scaling
 from lifelong.likelihoods import Likelihood
 from lifelong.likelihoods.positive import PositiveMean
-from lifelong.tasks.splits import TaskSplit, validation_of_rows
+from lifelong.model.held_out import has_deviations, held_out_errors, last_times
 
-ENOUGH_ERRORS = 20_000  # further folds are skipped once this many rows have been held out
-PSEUDO_ERRORS = 4  # the weight of the typical task's error in the scale of each task
-KEPT_ERRORS = 2000  # evenly spaced order statistics, which stand for all the errors
+LEVELS = np.arange(1, 200) / 200  # of the quantiles that stand for all the errors
+SAMPLED_ROWS = 2000  # enough to tell a typical deviation
+STEPS_OF_TIME = 20  # each task's last time is kept only to this share of the table's span
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """`known` and `new` are sorted absolute errors, of which `known` are divided by their scales.
+    """What intervals need to know of held-out errors. It holds no row's own error.
 
-    `task_scale` has an entry for each task. For a method with deviations of its own it has at most
-    one, the typical deviation. For a positive mean, `steadying` has a row for known tasks and one
-    for new tasks, each with the dispersion and the median steadied error.
+    Attributes:
+        known: Evenly spaced quantiles of the absolute errors of known tasks, divided by their
+            scales. There are none if a method's own deviations are trusted.
+        new: The same for new tasks, in the scaled target's units.
+        task_scale: The scale of each task, or of a method with deviations its typical one.
+        steadying: For a positive mean, a row for known tasks and one for new tasks, each with the
+            dispersion and the median steadied error.
+        floor: 0 if no target was negative.
+        n_tasks: How many tasks showed how tasks differ.
+        between_tasks: The part of a new task's held-out errors that is due to that, as a deviation.
+        growth: The share by which a scale grows for each unit of lead.
+        usual_lead: The lead of a row whose time is not known.
+        task_ends: The time of each task's last training row, roughly.
     """
 
     known: Floats
     new: Floats
     task_scale: Floats
     steadying: Floats | None = None
+    floor: float | None = None
+    n_tasks: int | None = None
+    between_tasks: float = 0.0
+    growth: float = 0.0
+    usual_lead: float = 0.0
+    task_ends: Floats | None = None
 
     def ends(self, family: Likelihood, means: Floats, half_widths: Floats, is_new: Bools) -> Floats:
-        """The low and high end for each row, which always hold its mean between them."""
+        """The low and high end for each row. They hold the mean, unless it is below the `floor`."""
         sides = half_widths[:, None] * [-1, 1]
         if self.steadying is None or not isinstance(family, PositiveMean):
-            return means[:, None] + sides
+            floor = -np.inf if self.floor is None else self.floor
+            return np.maximum(np.maximum(means, floor)[:, None] + sides, floor)
         ends = np.empty_like(sides)
         for rows, (dispersion, median) in zip((~is_new, is_new), self.steadying, strict=True):
             middles = family.steadied(means[rows, None], dispersion) + median
             ends[rows] = family.unsteadied(middles + sides[rows], dispersion)
         return np.column_stack([np.minimum(ends[:, 0], means), np.maximum(ends[:, 1], means)])
 
-    def half_widths(self, method: Any, x: Floats, tasks: Ints, level: float) -> Floats:
+    def half_widths(
+        self, method: Any, x: Floats, tasks: Ints, times: Floats | None, level: float
+    ) -> Floats:
         """In the scaled target's units, for scaled rows."""
-        if self.steadying is None and _has_deviations(type(method)):
+        stretch = 1 + self.growth * self._leads(tasks, times)
+        if self.steadying is None and has_deviations(type(method)):
             deviations = method.predictive_deviation(x, tasks, allow_new=True)
-            return self._from_deviations(deviations, tasks == NEW_TASK, level)
-        return self._from_errors(tasks, level)
+            return self._from_deviations(deviations, tasks == NEW_TASK, stretch, level)
+        return self._from_errors(tasks, stretch, level)
 
-    def _from_deviations(self, deviations: Floats, is_new: Bools, level: float) -> Floats:
-        normal = NormalDist().inv_cdf((1 + level) / 2)
-        if not len(self.known):
-            return normal * deviations
-        factor = _quantile(self.known, level)
+    def after_learning(self, more: TaskData) -> Self:
+        """For a model that learns further rows, and cannot measure its errors again."""
+        floor = None if (more.tasks.targets < 0).any() else self.floor
+        ends, are_own_deviations = self.task_ends, not len(self.new)
+        if ends is not None:
+            ends = np.pad(ends, (0, len(more.tasks) - len(ends)), constant_values=-np.inf)
+            ends = np.maximum(ends, _rough_ends(more))
+        n_tasks = len(more.tasks) if self.n_tasks and are_own_deviations else self.n_tasks
+        return replace(self, floor=floor, n_tasks=n_tasks, task_ends=ends)
+
+    def _leads(self, tasks: Ints, times: Floats | None) -> Floats:
+        """A new task's lead counts from the last time of all."""
+        if times is None or self.task_ends is None:
+            return np.full(len(tasks), self.usual_lead)
+        leads = times - np.where(tasks == NEW_TASK, self.task_ends.max(), self.task_ends[tasks])
+        return np.where(np.isnan(leads), self.usual_lead, np.maximum(leads, 0))
+
+    def _from_deviations(
+        self, deviations: Floats, is_new: Bools, stretch: Floats, level: float
+    ) -> Floats:
+        normal, typical = _normal_quantile(level), self.task_scale.sum()
+        factor = stretch * (_quantile(self.known, level) if len(self.known) else normal)
         # What the future adds to a known task's errors, it adds to a new task's too.
-        excess = np.sqrt(max(factor**2 - normal**2, 0)) * self.task_scale[0]
-        return np.where(is_new, np.hypot(normal * deviations, excess), factor * deviations)
+        squares = (normal * deviations) ** 2 + np.maximum(factor**2 - normal**2, 0) * typical**2
+        squares += self._doubt(level) * np.maximum(deviations**2 - typical**2, 0)
+        return np.where(is_new, np.sqrt(squares), factor * deviations)
 
-    def _from_errors(self, tasks: Ints, level: float) -> Floats:
-        is_new = tasks == NEW_TASK
-        # A task that was learned after the calibration has the typical scale.
-        tasks = np.minimum(tasks, len(self.task_scale))
-        if not len(self.known) or (is_new.any() and not len(self.new)):
+    def _from_errors(self, tasks: Ints, stretch: Floats, level: float) -> Floats:
+        # Where no task could spare a row, none is known much better than a new one.
+        is_new = (tasks == NEW_TASK) | (not len(self.known))
+        if is_new.any() and not len(self.new):
             raise LifelongError(
                 "This method's intervals come from held-out errors, and it was fitted to one task, "
                 "which is too few to hold any out. Fit it to more tasks, or use `mixed` with "
                 "the normal likelihood."
             )
-        widths = _quantile(self.known, level) * np.append(self.task_scale, self.task_scale.mean())
+        # A task that was learned after the calibration has the typical scale.
+        tasks = np.minimum(tasks, len(self.task_scale))
+        factor = _quantile(self.known, level) if len(self.known) else 0.0
+        widths = factor * np.append(self.task_scale, self.task_scale.mean())
         if not is_new.any():
-            return widths[tasks]
-        return np.where(is_new, max(_quantile(self.new, level), widths.mean()), widths[tasks])
+            return stretch * widths[tasks]
+        squares = max(_quantile(self.new, level), widths.mean()) ** 2
+        squares += self._doubt(level) * self.between_tasks**2 + (stretch**2 - 1) * widths[-1] ** 2
+        return np.where(is_new, np.sqrt(squares), stretch * widths[tasks])
 
+    def _doubt(self, level: float) -> float:
+        """By how much the square of Student's quantile exceeds that of the normal one."""
+        from scipy.special import stdtrit  # slow to import
 
-class _Errors(NamedTuple):
-    size: Floats
-    task: Ints
-    steadying: tuple[float, float]
+        if self.n_tasks is None:
+            return 0.0
+        return (
+            stdtrit(max(self.n_tasks - 1, 1), (1 + level) / 2) ** 2 - _normal_quantile(level) ** 2
+        )
 
 
 def calibrate(method: Any, recipe: Recipe, data: TaskData, scaling: Scaling) -> Calibration:
@@ -100,77 +150,59 @@ def calibrate(method: Any, recipe: Recipe, data: TaskData, scaling: Scaling) -> 
     their errors to be independent, and those of the future seldom are.
     """
     none, is_positive = np.empty(0), isinstance(data.family, PositiveMean)
-    has_deviations = _has_deviations(recipe.method) and not is_positive
-    if has_deviations and not data.ordered and data.copies is None:
-        return Calibration(none, none, none)
-    known = _held_out_errors(recipe, data, scaling, of_new_tasks=False)
-    if has_deviations:
-        sample = slice(None, None, 1 + len(data.task_of_row) // KEPT_ERRORS)
+    floor = 0.0 if (data.tasks.targets >= 0).all() else None
+    found = Calibration(none, none, none, floor=floor, n_tasks=len(data.tasks))
+    in_deviations = has_deviations(recipe.method) and not is_positive
+    if in_deviations:
+        sample = slice(None, None, 1 + len(data.task_of_row) // SAMPLED_ROWS)
         x, tasks = data.encoded()[1].tasks.features[sample], data.task_of_row[sample]
-        typical = np.sqrt(
-            np.mean(method.predictive_deviation(scaling.features(x), tasks) ** 2, keepdims=True)
+        typical = method.predictive_deviation(scaling.features(x), tasks).mean(keepdims=True)
+        found = replace(found, task_scale=typical)
+        if not data.ordered and data.copies is None:
+            return found
+
+    known = held_out_errors(recipe, data, scaling, of_new_tasks=False)
+    sizes = known.size
+    if not in_deviations:
+        new = held_out_errors(recipe, data, scaling, of_new_tasks=True)
+        found = replace(
+            found,
+            new=_quantiles(new.size),
+            n_tasks=len(np.unique(new.task)),
+            between_tasks=new.deviation_beyond(known),
         )
-        return Calibration(_thinned(known.size), none, typical)
-    new = _held_out_errors(recipe, data, scaling, of_new_tasks=True)
-    if len(known.size):
-        task_scale, scale_of_error = _task_scales(known, len(data.tasks))
-    else:  # No task can spare a row, so none is known much better than a new one.
-        known, task_scale, scale_of_error = new, np.ones(len(data.tasks)), np.ones(1)
-    steadying = np.array([known.steadying, new.steadying]) if is_positive else None
-    return Calibration(
-        _thinned(known.size / scale_of_error), _thinned(new.size), task_scale, steadying
-    )
+        task_scale, scale_of_error = known.task_scales(data)
+        of_known = known.steadying if len(sizes) else new.steadying
+        steadying = np.array([of_known, new.steadying]) if is_positive else None
+        found = replace(found, task_scale=task_scale, steadying=steadying)
+        sizes = sizes / scale_of_error
+    if known.lead.any():
+        growth, usual_lead = _growth(sizes, known.lead), float(known.lead[known.is_next].mean())
+        sizes = sizes / (1 + growth * known.lead)
+        found = replace(found, growth=growth, usual_lead=usual_lead, task_ends=_rough_ends(data))
+    return replace(found, known=_quantiles(sizes))
 
 
-def _has_deviations(method: type) -> bool:
-    return answers_any_task(method) and hasattr(method, "predictive_deviation")
+def _growth(sizes: Floats, leads: Floats) -> float:
+    """The likeliest, if errors follow a Laplace law whose scale is a straight line in the lead."""
+
+    def misfit(growth: float) -> float:
+        stretch = 1 + growth * leads
+        return np.log(np.mean(sizes / stretch) + np.finfo(float).tiny) + np.log(stretch).mean()
+
+    return float(min(np.append(0, np.geomspace(0.05, 20, 60)) / leads.max(), key=misfit))
 
 
-def _held_out_errors(
-    recipe: Recipe, data: TaskData, scaling: Scaling, of_new_tasks: bool
-) -> _Errors:
-    """Absolute errors: steadied, in the method's own deviations, or in the units of `scaling`."""
-    family, parts = data.family, [(np.empty(0), np.empty(0), np.empty(0, dtype=np.int64))]
-    split = TaskSplit(0.8) if of_new_tasks else validation_of_rows(data)
-    for fold in split.folds(data):
-        trial, method = Trial(data, fold), recipe.make(data)
-        trial.teach(method, recipe.n_agents)
-        tasks, unit = trial.task_of_test_row, scaling.scale[-1] / trial.unit
-        if _has_deviations(recipe.method) and not isinstance(family, PositiveMean):
-            unit = method.predictive_deviation(trial.test.features, tasks, allow_new=True)
-        # A task that starts after a fold's origin is new to that fold.
-        kept = np.isin(tasks, trial.learned, invert=of_new_tasks)
-        means, targets = trial.answer(method) / unit, trial.test.targets / unit
-        del trial, method  # before the next fold copies its rows
-        parts.append((means[kept], targets[kept], tasks[kept]))
-        if sum(len(part[0]) for part in parts) >= ENOUGH_ERRORS:
-            break
-    means, targets, tasks = map(np.concatenate, zip(*parts, strict=True))
-    if not isinstance(family, PositiveMean) or not len(tasks):
-        return _Errors(np.abs(targets - means), tasks, (1, 0))
-    dispersion = family.dispersion(means, targets)
-    steadied = family.steadied(means, dispersion)
-    median = float(np.median(family.steadied(targets, dispersion) - steadied))
-    middles = steadied + median
-    edges = np.maximum(targets - family.slack, 0), targets + family.slack
-    nearest = np.clip(middles, *(family.steadied(edge, dispersion) for edge in edges))
-    return _Errors(np.abs(nearest - middles), tasks, (dispersion, median))
+def _rough_ends(data: TaskData) -> Floats:
+    """Each task's last time, rounded so that it does not give away the time of a row."""
+    assert data.times is not None
+    last, step = data.times.max(), (np.ptp(data.times) or 1) / STEPS_OF_TIME
+    return last - step * np.floor((last - last_times(data)) / step + 0.5)
 
 
-def _task_scales(errors: _Errors, n_tasks: int) -> tuple[Floats, Floats]:
-    """Each task's mean error, shrunk toward the typical task's; and that scale as it would be
-    without each error, since a future error has no part in its own scale."""
-    totals = np.bincount(errors.task, errors.size, n_tasks)
-    counts = np.bincount(errors.task, minlength=n_tasks)
-    typical = np.median(totals[counts > 0] / counts[counts > 0]) or errors.size.mean() or 1.0
-    totals, counts = totals + PSEUDO_ERRORS * typical, counts + PSEUDO_ERRORS
-    return totals / counts, (totals[errors.task] - errors.size) / (counts[errors.task] - 1)
-
-
-def _thinned(errors: Floats) -> Floats:
-    if len(errors) <= KEPT_ERRORS:
-        return np.sort(errors)
-    return np.quantile(errors, np.arange(1, KEPT_ERRORS + 1) / (KEPT_ERRORS + 1))
+def _quantiles(errors: Floats) -> Floats:
+    errors = np.sort(errors)
+    return np.array([_quantile(errors, level) for level in LEVELS]) if len(errors) else errors
 
 
 def _quantile(errors: Floats, level: float) -> float:
@@ -179,7 +211,12 @@ def _quantile(errors: Floats, level: float) -> float:
     Past the greatest error, it grows as a normal quantile does.
     """
     reach = len(errors) / (len(errors) + 1)
-    if level <= reach:
-        return float(np.quantile(errors, level, method="weibull"))
-    normal = NormalDist().inv_cdf
-    return float(errors[-1]) * normal((1 + level) / 2) / normal((1 + reach) / 2)
+    if level > reach:
+        return float(errors[-1]) * _normal_quantile(level) / _normal_quantile(reach)
+    place = max(level * (len(errors) + 1) - 1, 0)
+    below, above = errors[int(place)], errors[min(int(place) + 1, len(errors) - 1)]
+    return float(below + place % 1 * (above - below))
+
+
+def _normal_quantile(level: float) -> float:
+    return NormalDist().inv_cdf((1 + level) / 2)

@@ -17,6 +17,7 @@ from lifelong.likelihoods import named
 from lifelong.model.coefficients import coefficients_of
 from lifelong.model.fitted import FittedMethod
 from lifelong.tables.cells.labels import match_labels
+from lifelong.tables.cells.times import Times
 from lifelong.tables.columns import read_as
 from lifelong.tables.grouped.agents import agent_of_each_task
 from lifelong.tables.grouped.target import check_exposure_values
@@ -101,10 +102,19 @@ class Columns:
     def times(self, sheet: Sheet) -> Floats | None:
         if self.time is None:
             return None
-        trained = {encoding.name: encoding for encoding in self.encoder.encodings}
-        column, order = read_new_time(sheet, trained.get(self.time, Encoding(self.time, "number")))
+        column, order = self._read_times(sheet, self.time)
         sheet.refuse(np.isnan(order), column.name, "is not a time")
         return order
+
+    def given_times(self, sheet: Sheet) -> Floats | None:
+        """New rows' times, or NaN where one is missing. A time that is no feature may be absent."""
+        if self.time is None or folded(self.time) not in map(folded, sheet.names):
+            return None
+        return self._read_times(sheet, self.time).order
+
+    def _read_times(self, sheet: Sheet, name: str) -> Times:
+        trained = {encoding.name: encoding for encoding in self.encoder.encodings}
+        return read_new_time(sheet, trained.get(name, Encoding(name, "number")))
 
     def exposures(self, sheet: Sheet) -> Floats | None:
         if self.exposure is None:
@@ -138,6 +148,7 @@ class EncodedRows(NamedTuple):
     known_task: Bools
     exposure: Floats | None
     agents: Ints | None
+    times: Floats | None
 
 
 @dataclass(eq=False)
@@ -165,6 +176,7 @@ class TableModel:
             is_known,
             columns.exposures(sheet),
             columns.agents(sheet),
+            columns.given_times(sheet),
         )
 
     def predict(self, rows: EncodedRows) -> Floats:
@@ -172,7 +184,8 @@ class TableModel:
         return self.fitted.predict(rows.features, rows.tasks, rows.exposure, rows.agents)
 
     def interval(self, rows: EncodedRows, level: float) -> Floats:
-        return self.fitted.interval(rows.features, rows.tasks, level, rows.exposure, rows.agents)
+        features, tasks, _, exposure, agents, times = rows
+        return self.fitted.interval(features, tasks, level, exposure, agents, times)
 
     def labels(self, probabilities: Floats) -> Any:
         return np.array(self.columns.classes)[(probabilities > 0.5).astype(int)]

@@ -12,9 +12,11 @@ from numpy.typing import ArrayLike
 from lifelong.arrays import Floats, Ints
 from lifelong.errors import LifelongError
 from lifelong.likelihoods import USUAL, Likelihood, check_taken, named
+from lifelong.likelihoods.positive import PositiveMean
 from lifelong.parameters import ParameterError, check_ranges
 from lifelong.transfer import inputs
 from lifelong.transfer.cost import Cost, StudySize
+from lifelong.transfer.means import levelled_off
 
 MAX_AGENTS = 2000
 Grid = Mapping[str, Sequence[Any]]
@@ -54,6 +56,10 @@ class TransferMethod(ABC):
     fit_intercept: bool = True
     random_state: int = 0
 
+    # Under a logarithm, means level off above this log of the greatest target per unit of exposure.
+    # Models of version 1.2 did not record it, and have no such limit.
+    greatest_value_ = np.inf
+
     def __post_init__(self) -> None:
         check_ranges(type(self), vars(self))
         check_taken(type(self), self.family.name)
@@ -61,6 +67,8 @@ class TransferMethod(ABC):
         self._columns: list[str] | None = None
         self._in_step = 0
         self.numbers_sent_ = 0
+        if isinstance(self.family, PositiveMean):
+            self.greatest_value_ = -np.inf
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update({"_columns": None} | state)  # version 1.0 kept no column names
@@ -118,9 +126,13 @@ class TransferMethod(ABC):
             raise LifelongError(
                 f"The task {task!r} has the target {found:g}, and each must be {family.targets}"
             )
-        y, more = family.response(y), {}
+        more = {}
         if exposure is not None:  # only a method that takes counts need have this parameter
             more["offset"] = np.log(inputs.exposure(exposure, len(y), family))
+        if isinstance(family, PositiveMean):
+            values = family.link(y + family.slack) - more.get("offset", 0)
+            self.greatest_value_ = max(self.greatest_value_, float(values.max()))
+        y = family.response(y)
         if task in self._places:
             self._learn_more(self._places[task], x, y, **more)
             return self
@@ -185,8 +197,9 @@ class TransferMethod(ABC):
         x = self._design(X)
         if isinstance(task, Hashable):
             self._place(task, allow_new)
-            return self._values(x, task)
-        return self._values_by_row(x, *self._labels_of_rows(task, len(x), allow_new))
+            return self._levelled_off(self._values(x, task))
+        labels, numbers = self._labels_of_rows(task, len(x), allow_new)
+        return self._levelled_off(self._values_by_row(x, labels, numbers))
 
     def predict(
         self, X: ArrayLike, task: TaskOfRows, *, exposure: ArrayLike | None = None, **options: bool
@@ -247,8 +260,12 @@ class TransferMethod(ABC):
         # A mean of log odds would be ruled by the tasks that have shown only one class.
         total: Floats = np.zeros(len(x))
         for place, weights in enumerate(self._all_coefficients()):
-            total += family.mean(x @ weights + self._correction(place))
+            total += family.mean(self._levelled_off(x @ weights + self._correction(place)))
         return family.link(total / len(self._places))
+
+    def _levelled_off(self, values: Floats) -> Floats:
+        has_limit = np.isfinite(self.greatest_value_)
+        return levelled_off(values, self.greatest_value_) if has_limit else values
 
     def _values_by_row(self, x: Floats, labels: list[Hashable], numbers: Ints) -> Floats:
         values = np.empty(len(x))

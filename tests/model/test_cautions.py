@@ -56,24 +56,15 @@ def test_a_mixed_model_says_when_it_has_not_settled(monkeypatch):
 
 
 @pytest.mark.parametrize("likelihood", ["poisson", "lognormal"])
-def test_a_mean_far_above_every_training_target_is_named(through_files, capsys, likelihood):
+def test_a_mean_levels_off_until_greater_targets_are_learned(through_files, likelihood):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"town": list("abc") * 40, "size": rng.uniform(0, 2, 120)})
     sales = 1 + rng.poisson(np.exp(1 + frame["size"]))
-    model = TransferRegressor("town", "mixed", likelihood=likelihood).fit(frame, sales)
-    rows = pd.DataFrame({"town": "a", "size": [1, 10, 12]})
-    with pytest.warns(UserWarning, match=f"2 row.*10 times .* {sales.max()}\\.") as caught:
-        assert model.predict(rows)[1] > 100 * sales.max()
-    assert caught[0].filename == __file__
-    with pytest.warns(UserWarning, match="2 row.*10 times"):
-        model.predict_interval(rows)
-    through_files(model, rows)
-    assert "2 row(s) are predicted" in capsys.readouterr().err
-    through_files(model, rows[:1])
-    assert not capsys.readouterr().err
-    model.partial_fit(rows, [8, 10**6, 10**7])
-    through_files(model, rows)
-    assert "are predicted" not in capsys.readouterr().err
+    model = TransferRegressor("town", "mixed", likelihood=likelihood, keep_wild_targets=True)
+    rows = pd.DataFrame({"town": "a", "size": [10, 12]})
+    far = through_files(model.fit(frame, sales), rows)
+    np.testing.assert_allclose(far, 5 * sales.max(), rtol=0.05)
+    assert through_files(model.partial_fit(rows, [10**5, 10**6]), rows).min() > 10**4
 
 
 def test_an_instance_s_likelihood_is_kept_or_refused():
