@@ -1,4 +1,7 @@
-"""Whole runs on two cores, against version 1.1. Needs git, and 9 GB in the temporary folder."""
+"""Whole runs on two cores, against bare Snakemake. Needs 9 GB in the temporary folder.
+
+Give the paths of other checkouts as arguments, and they take turns with this one.
+"""
 
 from timing import ROOT, python, seconds, show  # isort: skip
 
@@ -9,7 +12,6 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-EARLIER = "e5d8ab2"  # version 1.1
 TURNS = 5
 DEFAULT = (ROOT / "config.yaml").read_text()
 SMALL_JOBS = f"""
@@ -19,6 +21,7 @@ algorithms:
   {{ewa_ll: , ftl: , adahedge: , flipflop: , anytime_hedge: , boa: , fixed_share: , ml_poly: ,
    squint: }}
 """
+ONE_RULE = 'rule only:\n    output: touch("done")\n'
 
 
 def run(checkout: Path, folder: Path, config: str, *options: str) -> float:
@@ -26,6 +29,14 @@ def run(checkout: Path, folder: Path, config: str, *options: str) -> float:
     os.environ["PYTHONPATH"] = str(checkout)
     words = ["-m", "snakemake", "--snakefile", checkout / "Snakefile", "--cores", "2", *options]
     return seconds(lambda: python(*words, cwd=folder))
+
+
+def bare_snakemake() -> float:
+    """The time that Snakemake takes to find nothing to do in a workflow of one rule."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "Snakefile").write_text(ONE_RULE)
+        Path(folder, "done").touch()
+        return seconds(lambda: python("-m", "snakemake", "--cores", "2", cwd=Path(folder)))
 
 
 def measure(checkout: Path) -> dict[str, float]:
@@ -39,15 +50,19 @@ def measure(checkout: Path) -> dict[str, float]:
     return times
 
 
-def compare(earlier: Path) -> None:
-    """The versions take turns, so that a change in the machine's speed touches both alike."""
-    for checkout in (earlier, ROOT):  # This compiles the kernels, and is not timed.
+def compare(checkouts: list[Path]) -> None:
+    """The checkouts take turns, so that a change in the machine's speed touches all alike."""
+    for checkout in checkouts:  # This compiles the kernels, and is not timed.
         with tempfile.TemporaryDirectory() as folder:
             run(checkout, Path(folder), DEFAULT.replace("10000,", "100,"), "--config", "seeds=[0]")
-    turns = [(measure(earlier), measure(ROOT)) for _ in range(TURNS)]
-    for work in turns[0][0]:
-        before, now = (median(times[work] for times in side) for side in zip(*turns, strict=True))
-        show(work, now, f"{before / now:.2f}x as fast as version 1.1's {before:.1f} s")
+    turns = [(bare_snakemake(), *map(measure, checkouts)) for _ in range(TURNS)]
+    bare, *measured = zip(*turns, strict=True)
+    for work in measured[0][0]:
+        ours, *others = (median(times[work] for times in side) for side in measured)
+        ratios = [f"{ours / median(bare):.1f}x bare Snakemake's {median(bare):.1f} s"]
+        for checkout, theirs in zip(checkouts[1:], others, strict=True):
+            ratios.append(f"{theirs / ours:.2f}x as fast as {checkout.name}'s {theirs:.1f} s")
+        show(work, ours, "; ".join(ratios))
 
 
 def with_peak_memory(tasks: int) -> tuple[float, float]:
@@ -65,10 +80,8 @@ def with_peak_memory(tasks: int) -> tuple[float, float]:
 
 if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package is compiled already.
-    with tempfile.TemporaryDirectory() as release:
-        archive = subprocess.check_output(["git", "archive", EARLIER], cwd=ROOT)
-        subprocess.run(["tar", "--extract"], input=archive, cwd=release, check=True)
-        compare(Path(release))
+    compare([ROOT, *(Path(other).absolute() for other in sys.argv[1:])])
+    os.environ["PYTHONPATH"] = str(ROOT)
     for tasks in (1000, 10_000):
         time, megabytes = with_peak_memory(tasks)
         show(f"one seed of {tasks:,} tasks", time, f"largest process {megabytes:.0f} MB")

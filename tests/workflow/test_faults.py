@@ -12,6 +12,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
+from lifelong.pipeline.plan import make_plan
 from tests.project import ROOT, SMALL, Project, edited
 
 # With this on their path, the workers of the rule `losses` stop just before a finished write.
@@ -137,6 +138,28 @@ def test_tasks_that_cannot_fit_are_refused_before_anything_is_written(project):
     project.run(edited(SMALL, datasets__sphere=huge), fails=True)
     assert "The task files need 352.0 TB" in project.output
     assert not project.results.exists()
+
+
+def test_a_guess_at_the_size_of_a_users_stream_refuses_nothing(project):
+    project.write("def stream(rng):\n    yield [[1.0]], [1.0]\n", "mine.py")
+    project.write(edited(SMALL, datasets__sphere={"kind": "mine.py:stream"}))
+    plan = make_plan(project.folder / "config.yaml")
+    assert {job.needs.disk_bytes for job in plan.of_rule("tasks")} == {0}
+
+
+def test_a_run_needs_no_writable_home_or_installation(project):
+    """A file stands where each cache folder would be made, which stops even the root user."""
+    package = project.folder / "installed/lifelong"
+    shutil.copytree(ROOT / "lifelong", package, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(ROOT / "workflow", package.with_name("workflow"))
+    shutil.copy(ROOT / "Snakefile", package.parent)
+    for blocked in (package / "within/__pycache__", project.folder / "home"):
+        blocked.touch()
+    project.environment |= {"HOME": str(project.folder / "home"), "PYTHONPATH": str(package.parent)}
+    project.environment.pop("XDG_CACHE_HOME", None)
+    project.write(edited(SMALL, seeds=[0]))
+    project.lifelong("run", "--until", "losses")
+    assert len(list(project.results.glob("cache/losses/*.nc"))) == 1
 
 
 @pytest.mark.parametrize(
