@@ -12,7 +12,7 @@ from lifelong.datasets.published import ComputerSurvey, Landmine, LondonSchools
 from lifelong.datasets.synthetic import Drifting, Linear
 from lifelong.likelihoods import named
 from lifelong.meta import AdaHedge, FixedShare, play
-from lifelong.tasks.scaling import fit_scaling, scaled
+from lifelong.tasks.scaling import PastScaling
 from lifelong.within import OGD, OnlineRidge
 from lifelong.within.carried import Carried
 from lifelong.within.learned import Learned
@@ -30,18 +30,18 @@ THESIS = {"radius": 1, "lipschitz": 4}
 def losses(source: Any, seed: int, learner: type, memories: Any = (1,), **settings: Any) -> Floats:
     """Each task's loss under `identity`, `learned`, and `learned_prior` with each memory."""
     stream = source.load(seed)
-    tasks = stream.read(0, len(stream.sizes))
-    tasks = scaled(tasks, fit_scaling(stream, [tasks]), stream)
+    tasks = PastScaling(stream).apply(stream.read(0, len(stream.sizes)))
     d, intercept = len(stream.feature_names), stream.intercept
     loss, context = loss_for(stream.likelihood, None), (stream.feature_names, intercept, None)
     carried: list[Any] = [Learned(d, intercept=intercept)]
-    carried += [LearnedPrior(d, intercept=intercept, loss=loss, memory=m) for m in memories]
+    carried += [LearnedPrior(d, loss=loss, memory=memory) for memory in memories]
     families = [
         Identity(*context),
         *(Carried(*context, name="", representation=r) for r in carried),
     ]
     trainer = Trainer(learner, settings, loss, seed, named(stream.likelihood).has_classes)
-    return loss_matrix([tasks.with_intercept() if intercept else tasks], families, trainer).loss
+    blocks = [tasks.with_intercept() if intercept else tasks]
+    return np.hstack([loss_matrix(blocks, family, trainer).loss for family in families])
 
 
 def gains() -> None:

@@ -1,9 +1,43 @@
-"""Other ways to compute a loss matrix: square loss, a fixed step, and the unit ball."""
+"""Other ways to compute what the compiled kernels do, all for the square loss."""
 
 import numpy as np
 from numba import njit
 
 from lifelong.arrays import Bools, Floats, Ints
+from lifelong.tasks.stream import Tasks
+
+
+def side_by_side(tasks: Tasks, kind: str, candidates: list[dict[str, float]]) -> Floats:
+    """A gradient method's loss (task, candidate), with a NumPy call for all candidates at each row.
+
+    The steps are the papers' own, with no normalising.
+    """
+    given = {name: np.array([[each[name]] for each in candidates]) for name in candidates[0]}
+    step, phi = given["step"], np.zeros((len(candidates), tasks.features.shape[1]))
+    if kind == "aruba":
+        epsilon, zeta = step * given["zeta"], given["zeta"]
+        b, g = epsilon**2 + 0 * phi, zeta**2 + 0 * phi
+    losses = np.zeros((len(tasks), len(candidates)))
+    for t, (x, y) in enumerate(tasks):
+        w, sums, loss = phi.copy(), np.zeros_like(phi), losses[t]
+        step = np.sqrt(b / g) if kind == "aruba" else step
+        for k, (row, target) in enumerate(zip(x, y, strict=True), 1):
+            error = w @ row - target
+            loss += error**2
+            gradient = 2 * error[:, None] * row
+            if kind == "biased_regularisation":
+                sums += gradient
+                w = phi - step / (1 + k / given["half_life"]) * sums
+            else:
+                w -= step * gradient
+            if kind == "aruba":
+                sums += gradient**2
+        if kind == "aruba":
+            b += epsilon**2 / (t + 2) + (phi - w) ** 2 / 2
+            g += zeta**2 / (t + 2) + sums
+        if kind != "alone":
+            phi += (w - phi) * given.get("meta_step", 1 / (t + 1))
+    return losses / tasks.sizes[:, None]
 
 
 def batched_numpy(x: Floats, y: Floats, masks: Bools, step: float) -> Floats:

@@ -1,0 +1,110 @@
+"""The whole methods, tuned online with their own grids: their losses, and their speed.
+
+It needs the published data. With `losses` or `speed` as its argument, it measures only that.
+"""
+
+import timing  # noqa: F401  isort: skip
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+
+import numpy as np
+from rivals import side_by_side
+
+from lifelong.arrays import Floats
+from lifelong.config.experiment import Experiment
+from lifelong.config.learning import METHODS
+from lifelong.datasets.published import ComputerSurvey, Landmine, LondonSchools
+from lifelong.datasets.synthetic import Drifting, Linear
+from lifelong.datasets.yielded import Yielded
+from lifelong.pipeline.steps.losses import learn
+from lifelong.tasks.scaling import PastScaling
+from lifelong.tasks.stream import Stream
+from lifelong.within.methods.base import STEPS
+
+SEEDS = range(3)
+SOURCES = {
+    "Computer survey": ComputerSurvey(),
+    "London schools": LondonSchools(),
+    "Landmine": Landmine(),
+    "Weights of rank 2": Linear(tasks=300, samples=50, rank=2),
+    "Unrelated tasks": Linear(tasks=200, samples=30, dimension=8),
+    "Drifting tasks": Drifting(),
+}
+
+
+def entry_of(kind: str, **keys: Any) -> Any:
+    scenario = {"dataset": "linear", "methods": {kind: keys}}
+    config = {"datasets": {"linear": {}}, "scenarios": {"one": scenario}}
+    return Experiment(config, Path()).scenarios["one"].learning.entries[0]
+
+
+def learned(stream: Stream, entry: Any, seed: int = 0) -> tuple[float, float]:
+    """The mean online loss, and that of the best candidate in hindsight."""
+    variables = learn(stream, entry.features, entry.learner, entry.grid, None, seed)
+    with np.errstate(over="ignore"):
+        return variables["loss"][1].mean(), variables["candidate_loss"][1].mean(axis=0).min()
+
+
+def show(name: str, streams: list[Stream], **keys: Any) -> None:
+    entries = [entry_of(kind, **keys) for kind in METHODS.kinds]
+    means = np.mean([[learned(s, e, seed) for e in entries] for seed, s in enumerate(streams)], 0)
+    print(f"{name:<28}", *(f"{online:>12.4f} ({best:.4f})" for online, best in means), flush=True)
+
+
+def sines(rng: np.random.Generator, bumps: bool) -> Iterator[tuple[Floats, Floats]]:
+    for _ in range(400):
+        x = rng.uniform(-5, 5, (20, 1))
+        y = rng.uniform(0.1, 5) * np.sin(x[:, 0] + rng.uniform(0, np.pi))
+        yield np.exp(-((x - np.linspace(-5, 5, 15)) ** 2) / 2) if bumps else x, y
+
+
+def losses() -> None:
+    print("Mean online loss over three seeds, and in brackets the best candidate's in hindsight")
+    print(" " * 28, *(f"{kind:>21}" for kind in METHODS.kinds))
+    for name, source in SOURCES.items():
+        show(name, [source.load(seed) for seed in SEEDS])
+    for name, bumps, keys in (
+        ("Sines, one seed", False, {}),
+        ("Sines on 15 bumps", True, {}),
+        ("Sines on random_features", False, {"features": {"random_features": {"dimension": 50}}}),
+    ):
+        with TemporaryFile() as spool:
+            tasks = sines(np.random.default_rng(0), bumps)
+            show(name, [Yielded().gather("sines", tasks, spool)], **keys)
+
+
+def cpu_seconds(work: Callable[[], Any]) -> float:
+    """The quickest of three runs."""
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        with np.errstate(all="ignore"):
+            work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def speed() -> None:
+    print("\nCPU seconds with the whole grid, and those of a NumPy loop over the same candidates")
+    for name in ("Computer survey", "London schools"):
+        stream = SOURCES[name].load(0)
+        tasks = PastScaling(stream).apply(stream.read(0, len(stream.sizes))).with_intercept()
+        for kind in ("alone", "reptile", "biased_regularisation", "aruba"):
+            entry = entry_of(kind)
+            grid = [each.settings for each in entry.candidates()]
+            grid = [{"step": step} for step in STEPS] if kind == "alone" else grid
+            ours = cpu_seconds(partial(learned, stream, entry))
+            rival = cpu_seconds(partial(side_by_side, tasks, kind, grid))
+            print(f"{name:<18}{kind:<24}{ours:>8.4f}{rival:>8.4f}{rival / ours:>7.1f}x", flush=True)
+
+
+if __name__ == "__main__":
+    for part in (losses, speed):
+        if part.__name__ in (sys.argv[1:] or [part.__name__]):
+            part()
