@@ -8,6 +8,7 @@ import timing  # noqa: F401  isort: skip
 import sys
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -94,7 +95,8 @@ def speed() -> None:
     print("\nCPU seconds with the whole grid, and those of a NumPy loop over the same candidates")
     for name in ("Computer survey", "London schools"):
         stream = SOURCES[name].load(0)
-        tasks = PastScaling(stream).apply(stream.read(0, len(stream.sizes))).with_intercept()
+        scaled = PastScaling(stream).apply(stream.read(0, len(stream.sizes)))
+        stream, tasks = replace(stream, read=scaled.part, standardize=False), scaled.with_intercept()
         for kind in ("alone", "reptile", "biased_regularisation", "aruba"):
             entry = entry_of(kind)
             grid = [each.settings for each in entry.candidates()]

@@ -108,7 +108,7 @@ def _gather(
 
 
 @_helper
-def _loss_and_slope(loss: int, prediction: Any, target: Any) -> Any:
+def loss_and_slope(loss: int, prediction: Any, target: Any) -> Any:
     zero, one = spread(0.0), spread(1.0)
     error = prediction - target
     if loss == SQUARE:
@@ -150,7 +150,7 @@ def _compile(lanes_source: bytes) -> Callable[..., None]:
                 if not lanes.all_less(norm, squared_radius):
                     shrink = if_less(norm, squared_radius, one, spread(radius) / sqrt(norm))
                 prediction = shrink * dot + start
-                value, slope = _loss_and_slope(loss, prediction, target)
+                value, slope = loss_and_slope(loss, prediction, target)
 
                 step = load(state, k, BASE_STEP)
                 if adapts:

@@ -23,7 +23,7 @@ from lifelong.within.scores import MAX_PLACES, OnlineScores, Stability, Totals
 from lifelong.within.starts import row_by_row
 from lifelong.within.trainer import Trainer
 
-PREDICTIONS_AT_ONCE = 2**20
+PREDICTIONS_AT_ONCE = 2**17  # so that they stay in the processor's cache
 
 RUNAWAY = 100
 """A leader is left in the middle of a task once it has lost this many times as much as another."""
@@ -99,7 +99,10 @@ class Candidates:
                     by_task = [self._learn_task(group, trainer, *task) for task in view.under(k)]
                 else:
                     by_task = [trainer.predictions(*task) for task in view.under(k)]
-            predictions[:, places] = np.concatenate(by_task).reshape(-1, len(places))
+            if len(self._groups) == 1 and self._together is not None:
+                np.concatenate(by_task, out=predictions)  # which is far quicker than indexing
+            else:
+                predictions[:, places] = np.concatenate(by_task).reshape(-1, len(places))
 
     def _learn_task(
         self, group: int, trainer: Trainer, task: int, x: Floats, y: Floats, starts: Floats
@@ -144,8 +147,8 @@ class Leader:
         firsts, sizes, rows = tasks.bounds[:-1], tasks.sizes, np.arange(len(predictions))
         with np.errstate(over="ignore", invalid="ignore"):
             losses = loss_value(self.loss, predictions, tasks.targets[:, None])
-            losses[np.isnan(losses)] = np.inf
             by_task = np.add.reduceat(losses, firsts) / sizes[:, None]
+            by_task[np.isnan(by_task)] = np.inf
             totals = np.cumsum(np.vstack([self._totals, by_task]), axis=0)
             chosen, places = totals[:-1].argmin(axis=1), np.arange(len(tasks))
             usual = totals[places, chosen] / np.maximum(tasks.first + places, 1)
@@ -170,7 +173,7 @@ def _stable(predictions: Floats, losses: Floats, totals: Floats, usual: float) -
     candidate from counting.
     """
     so_far = np.cumsum(np.vstack([np.zeros(len(totals)), losses[:-1]]), axis=0)
-    so_far[~np.isfinite(predictions)] = np.inf
+    so_far[~np.isfinite(so_far + predictions)] = np.inf
     is_stable = so_far <= RUNAWAY * (so_far.min(axis=1, keepdims=True) + usual)
     ranking = np.argsort(totals, kind="stable")
     return ranking[is_stable[:, ranking].argmax(axis=1)]

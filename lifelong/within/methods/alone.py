@@ -54,8 +54,8 @@ class Alone(GradientMethod):
     def learn_rows(self, x: Floats, y: Floats, starts: Floats) -> Floats:
         if self.penalty is None:
             return super().learn_rows(x, y, starts)
-        penalties, squares = np.atleast_1d(self.penalty), np.vecdot(x, x)
         if self._ridge is None:
+            penalties, squares = np.atleast_1d(self.penalty)[: self._count], np.vecdot(x, x)
             earlier = self._column_squares.sum() / max(self._rows, 1)
             unit = (earlier or squares[(squares > 0).argmax()]) if self.normalise else 1
             if not unit:  # Rows of zeros teach nothing, and have no units.

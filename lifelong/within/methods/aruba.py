@@ -5,8 +5,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from lifelong.arrays import Floats
+from lifelong.logistic import LOG_ODDS_VARIANCE
 from lifelong.parameters import Positive
-from lifelong.within.methods.base import STEPS, GradientMethod
+from lifelong.within.methods.base import PHI, SQUARED_GRADIENTS, STEPS, GradientMethod
 
 
 @dataclass(eq=False, kw_only=True)
@@ -31,21 +33,25 @@ class ARUBA(GradientMethod):
 
     def _start(self) -> None:
         super()._start()
-        self._distances, self._gradients = np.zeros((2, *self._phi.shape))
+        self._distances, self._gradients = np.zeros((2, *self._state[PHI].shape))
         self._harmonic = 1.0  # the sum of 1 / (t + 1), from t = 0
+        self._target_squares = 0.0
+
+    def learn_rows(self, x: Floats, y: Floats, starts: Floats) -> Floats:
+        self._target_squares += LOG_ODDS_VARIANCE * len(y) if self.loss == "logistic" else y @ y
+        return super().learn_rows(x, y, starts)
 
     def _steps(self) -> Any:
-        unit = 1.0
-        if self.normalise and self._target_squares and self._column_squares.any():
-            used = np.count_nonzero(self._column_squares)
+        unit, used = 1.0, np.count_nonzero(self._column_squares)
+        if self.normalise and self._target_squares and used:
             unit = self._target_squares / (self._column_squares.sum() * used)
         prior = self._harmonic * unit * self.zeta**2
         return np.sqrt((prior * self.step**2 + self._distances) / (prior + self._gradients))
 
     def end_task(self) -> None:
-        change = self._weights() - self._phi
+        change = self._change()
         self._tasks += 1
-        self._phi += change / self._tasks
+        self._state[PHI] += change / self._tasks
         self._harmonic += 1 / (self._tasks + 1)
         self._distances += change**2 / 2
-        self._gradients += self._squared_gradients
+        self._gradients += self._state[SQUARED_GRADIENTS]

@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cache
 from typing import Any, ClassVar, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lifelong.arrays import Floats
-from lifelong.logistic import LOG_ODDS_VARIANCE
 from lifelong.parameters import Count, ParameterError, check_ranges
 from lifelong.within.base import checked_row
 from lifelong.within.losses import Loss
@@ -18,6 +18,10 @@ STEPS = [float(f"{step:.2g}") for step in np.geomspace(0.001, 10, 17)]
 
 CURVATURE = {"square": 2.0, "absolute": 1.0, "logistic": 0.25}
 """Each loss's largest second derivative in the prediction. The absolute loss has none."""
+LOSSES = get_args(Loss)
+
+PHI, STEP, MOVES, SQUARED_GRADIENTS = range(4)
+"""The tables of a gradient method's state. The last two are sums over the present task."""
 
 
 @dataclass(eq=False)
@@ -46,8 +50,8 @@ class OnlineMethod(ABC):
 
     def __post_init__(self) -> None:
         check_ranges(type(self), vars(self))
-        if self.loss not in get_args(Loss):
-            raise ParameterError("loss", f"must be one of {get_args(Loss)}, found {self.loss!r}")
+        if self.loss not in LOSSES:
+            raise ParameterError("loss", f"must be one of {LOSSES}, found {self.loss!r}")
         self._start()
         self.begin_task()
 
@@ -92,11 +96,14 @@ class GradientMethod(OnlineMethod):
     normalise: bool = True
 
     def _start(self) -> None:
-        given = [getattr(self, name) for name in self.side_by_side]
-        shape = (self.n_features, max(np.size(value) for value in given))
-        self._phi = np.zeros(shape)
-        self._tasks = 0
-        self._column_squares, self._target_squares, self._rows = np.zeros(self.n_features), 0.0, 0
+        self._count = max(np.size(getattr(self, name)) for name in self.side_by_side)
+        for name in self.side_by_side:  # The kernel takes whole vectors of candidates.
+            if np.ndim(values := getattr(self, name)):
+                setattr(self, name, np.resize(values, in_whole_vectors(self._count)))
+        self._state = np.zeros((4, self.n_features, in_whole_vectors(self._count)))
+        self._fading = np.ones(self._state.shape[-1]) / self._half_life()
+        self._in_task = np.zeros(2)  # the number of this task's rows, and the sum of their |x|^2
+        self._column_squares, self._rows, self._tasks = np.zeros(self.n_features), 0, 0
 
     @abstractmethod
     def _steps(self) -> Any:
@@ -107,26 +114,32 @@ class GradientMethod(OnlineMethod):
         return np.inf
 
     def begin_task(self) -> None:
-        self._rates, self._moves, self._squared_gradients = np.zeros((3, *self._phi.shape))
-        self._rates[:] = self._steps()
-        self._fading = np.ones(self._phi.shape[1]) / self._half_life()
-        self._in_task = np.zeros(2)  # the number of this task's rows, and the sum of their |x|^2
+        self._state[STEP], self._state[MOVES:], self._in_task[:] = self._steps(), 0, 0
 
     def learn_rows(self, x: Floats, y: Floats, starts: Floats) -> Floats:
-        from lifelong.within.methods.kernels import descend  # numba is slow to import
-
-        predictions = descend(
-            x, y, starts, self._phi, self._rates, self._fading, self._moves,
-            self._squared_gradients, self._in_task, self._column_squares, self._rows,
-            CURVATURE[self.loss] if self.normalise else 0.0, get_args(Loss).index(self.loss),
+        predictions = kernels().descend(
+            x, y, starts, self._state, self._fading, self._in_task, self._column_squares,
+            self._rows, CURVATURE[self.loss] if self.normalise else 0.0, LOSSES.index(self.loss),
         )  # fmt: skip
         self._rows += len(y)
-        self._target_squares += LOG_ODDS_VARIANCE * len(y) if self.loss == "logistic" else y @ y
-        return predictions
+        return predictions[:, : self._count]
 
     def _predict(self, x: Floats) -> float:
-        return float(x @ self._weights()[:, 0])
+        return float(x @ (self._state[PHI] + self._change())[:, 0])
 
-    def _weights(self) -> Floats:
-        """w, as (feature, candidate)."""
-        return self._phi - self._moves / (1 + self._in_task[0] * self._fading)
+    def _change(self) -> Floats:
+        """w - phi, as (feature, candidate)."""
+        return self._state[MOVES] / (-1 - self._in_task[0] * self._fading)
+
+
+def in_whole_vectors(count: int) -> int:
+    """The kernels work on eight numbers at a time."""
+    return count + -count % 8
+
+
+@cache
+def kernels() -> Any:
+    """numba is slow to import, so that waits until there are rows to learn."""
+    import lifelong.within.methods.kernels as compiled
+
+    return compiled

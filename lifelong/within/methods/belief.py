@@ -1,33 +1,32 @@
 """Bayesian regression within one task, which is online ridge regression under a plain prior."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from lifelong.arrays import Floats
 from lifelong.likelihoods import named
 from lifelong.within.losses import Loss
+from lifelong.within.methods.base import in_whole_vectors, kernels
 
 
-@dataclass
 class Belief:
     """For each candidate, the mean of the weights, and their covariance over the noise's variance.
 
     Under the absolute `loss` it learns as under the square loss.
     """
 
-    means: Floats
-    covariances: Floats
-    loss: Loss
+    def __init__(self, means: Floats, covariances: Floats, loss: Loss) -> None:
+        count, d = means.shape
+        self._means, self._covariances = means, np.zeros((count, d, in_whole_vectors(d)))
+        self._covariances[..., :d], self._is_logistic = covariances, loss == "logistic"
 
     def predict(self, x: Floats) -> float:
         """The first candidate's prediction. Doubt about the weights draws log odds toward zero."""
-        value = x @ self.means[0]
-        if self.loss == "logistic":
-            value = named("bernoulli").averaged(value, np.maximum(x @ self.covariances[0] @ x, 0))
+        value = x @ self._means[0]
+        if self._is_logistic:
+            variance = x @ self._covariances[0, :, : len(x)] @ x
+            value = named("bernoulli").averaged(value, np.maximum(variance, 0))
         return float(value)
 
     def learn_rows(self, x: Floats, y: Floats, starts: Floats) -> Floats:
-        from lifelong.within.methods.kernels import filter_rows  # numba is slow to import
-
-        return filter_rows(x, y, starts, self.means, self.covariances, self.loss == "logistic")
+        belief = (self._means, self._covariances, self._is_logistic)
+        return kernels().filter_rows(x, y, starts, *belief)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from lifelong.parameters import Positive, UpToOne
-from lifelong.within.methods.base import STEPS, GradientMethod
+from lifelong.within.methods.base import PHI, STEPS, GradientMethod
 
 
 @dataclass(eq=False, kw_only=True)
@@ -44,4 +44,4 @@ class BiasedRegularisation(GradientMethod):
         return self.half_life
 
     def end_task(self) -> None:
-        self._phi += self.meta_step * (self._weights() - self._phi)
+        self._state[PHI] += self.meta_step * self._change()

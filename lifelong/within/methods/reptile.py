@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from lifelong.parameters import Positive
-from lifelong.within.methods.base import STEPS, GradientMethod
+from lifelong.within.methods.base import PHI, STEPS, GradientMethod
 
 
 @dataclass(eq=False, kw_only=True)
@@ -34,4 +34,4 @@ class Reptile(GradientMethod):
 
     def end_task(self) -> None:
         self._tasks += 1
-        self._phi += (self._weights() - self._phi) / self._tasks
+        self._state[PHI] += self._change() / self._tasks
