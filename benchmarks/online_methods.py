@@ -15,7 +15,7 @@ from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
-from rivals import side_by_side
+from rivals import ridge_side_by_side, side_by_side
 
 from lifelong.arrays import Floats
 from lifelong.config.experiment import Experiment
@@ -26,7 +26,6 @@ from lifelong.datasets.yielded import Yielded
 from lifelong.pipeline.steps.losses import learn
 from lifelong.tasks.scaling import PastScaling
 from lifelong.tasks.stream import Stream
-from lifelong.within.methods.base import STEPS
 
 SEEDS = range(3)
 SOURCES = {
@@ -96,13 +95,19 @@ def speed() -> None:
     for name in ("Computer survey", "London schools"):
         stream = SOURCES[name].load(0)
         scaled = PastScaling(stream).apply(stream.read(0, len(stream.sizes)))
-        stream, tasks = replace(stream, read=scaled.part, standardize=False), scaled.with_intercept()
+        stream, tasks = (
+            replace(stream, read=scaled.part, standardize=False),
+            scaled.with_intercept(),
+        )
         for kind in ("alone", "reptile", "biased_regularisation", "aruba"):
             entry = entry_of(kind)
             grid = [each.settings for each in entry.candidates()]
-            grid = [{"step": step} for step in STEPS] if kind == "alone" else grid
             ours = cpu_seconds(partial(learned, stream, entry))
-            rival = cpu_seconds(partial(side_by_side, tasks, kind, grid))
+            rival = cpu_seconds(
+                partial(side_by_side, tasks, kind, [c for c in grid if "step" in c])
+            )
+            if penalties := [each["penalty"] for each in grid if "penalty" in each]:
+                rival += cpu_seconds(partial(ridge_side_by_side, tasks, np.array(penalties)))
             print(f"{name:<18}{kind:<24}{ours:>8.4f}{rival:>8.4f}{rival / ours:>7.1f}x", flush=True)
 
 

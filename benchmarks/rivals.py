@@ -40,6 +40,20 @@ def side_by_side(tasks: Tasks, kind: str, candidates: list[dict[str, float]]) ->
     return losses / tasks.sizes[:, None]
 
 
+def ridge_side_by_side(tasks: Tasks, penalties: Floats) -> Floats:
+    """The same for online ridge regression."""
+    d, losses = tasks.features.shape[1], np.zeros((len(tasks), len(penalties)))
+    for t, (x, y) in enumerate(tasks):
+        w, covariances = np.zeros((len(penalties), d)), np.eye(d) / penalties[:, None, None]
+        for row, target in zip(x, y, strict=True):
+            error, spread = w @ row - target, covariances @ row
+            losses[t] += error**2
+            gain = spread / (1 + spread @ row)[:, None]
+            w -= error[:, None] * gain
+            covariances -= gain[:, :, None] * spread[:, None]
+    return losses / tasks.sizes[:, None]
+
+
 def batched_numpy(x: Floats, y: Floats, masks: Bools, step: float) -> Floats:
     """All tasks and representations at once, for x as (sample, task, feature)."""
     theta, keep = np.zeros((x.shape[1], *masks.shape)), masks.astype(float)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -12,7 +13,6 @@ from lifelong.errors import LifelongError
 from lifelong.parameters import ParameterError
 from lifelong.tasks.limits import MAX_FEATURES
 from lifelong.tasks.stream import BLOCK_VALUES, Tasks
-from lifelong.within.starts import with_starts
 
 
 class View(NamedTuple):
@@ -36,10 +36,15 @@ class View(NamedTuple):
 
     def under(self, k: int) -> Iterator[tuple[int, Floats, Floats, Floats]]:
         """Each task's place in the stream, features, targets and starts, under one mask."""
-        for task, (x, y, starts) in enumerate(with_starts(self.tasks, self.starts)):
-            is_swapped = self.swapped is not None and self.swapped[task]
-            mask = self.masks[-1 - k if is_swapped else k]
-            yield self.tasks.first + task, np.multiply(x, mask, dtype=float, order="C"), y, starts
+        tasks, masks = self.tasks, self.masks[k]
+        if self.swapped is not None:
+            masks = np.where(
+                np.repeat(self.swapped, tasks.sizes)[:, None], self.masks[-1 - k], masks
+            )
+        x, y = np.multiply(tasks.features, masks, dtype=float, order="C"), tasks.targets
+        starts = np.zeros(len(y)) if self.starts is None else self.starts
+        for task, (start, stop) in enumerate(pairwise(tasks.bounds.tolist()), tasks.first):
+            yield task, x[start:stop], y[start:stop], starts[start:stop]
 
 
 @dataclass(eq=False)

@@ -120,6 +120,28 @@ def loss_and_slope(loss: int, prediction: Any, target: Any) -> Any:
     return value, if_less(prediction, zero, tail, one) / (one + tail) - target
 
 
+@njit(cache=True)
+def mean_losses(predictions: Floats, y: Floats, bounds: Ints, loss: int) -> Floats:
+    """Each task's mean loss under each column of `predictions`, with no array of all the losses."""
+    means = np.zeros((len(bounds) - 1, predictions.shape[1]))
+    for task in range(len(means)):
+        sums = means[task]
+        for i in range(bounds[task], bounds[task + 1]):
+            row, target = predictions[i], y[i]
+            if loss == SQUARE:
+                for c in range(len(row)):
+                    sums[c] += (row[c] - target) ** 2
+            else:
+                for c in range(len(row)):
+                    if loss == ABSOLUTE:
+                        sums[c] += abs(row[c] - target)
+                    else:
+                        sums[c] += np.logaddexp(0, (1 - 2 * target) * row[c])
+        for c in range(len(sums)):
+            sums[c] /= bounds[task + 1] - bounds[task]
+    return means
+
+
 def _compile(lanes_source: bytes) -> Callable[..., None]:
     # numba's cache sees edits to this file and to a closure's variables, but not to `lanes`.
     @njit(nogil=True, cache=True, no_cfunc_wrapper=True)

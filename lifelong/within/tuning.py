@@ -8,7 +8,7 @@ ahead, and charges each method for its tuning.
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
@@ -144,10 +144,12 @@ class Leader:
 
     def follow(self, predictions: Floats, tasks: Tasks) -> OnlineScores:
         """The leaders' scores on the next tasks, from all `predictions` (row, candidate)."""
+        from lifelong.within.kernel import mean_losses  # numba is slow to import
+
         firsts, sizes, rows = tasks.bounds[:-1], tasks.sizes, np.arange(len(predictions))
+        y = tasks.targets
         with np.errstate(over="ignore", invalid="ignore"):
-            losses = loss_value(self.loss, predictions, tasks.targets[:, None])
-            by_task = np.add.reduceat(losses, firsts) / sizes[:, None]
+            by_task = mean_losses(predictions, y, tasks.bounds, get_args(Loss).index(self.loss))
             by_task[np.isnan(by_task)] = np.inf
             totals = np.cumsum(np.vstack([self._totals, by_task]), axis=0)
             chosen, places = totals[:-1].argmin(axis=1), np.arange(len(tasks))
@@ -155,9 +157,10 @@ class Leader:
             followed = np.repeat(chosen, sizes)
             for task in np.flatnonzero(by_task[places, chosen] * sizes > RUNAWAY * usual):
                 own = slice(*tasks.bounds[task : task + 2])
-                followed[own] = _stable(predictions[own], losses[own], totals[task], usual[task])
-            suffered = losses[rows, followed]
-            errors = error_value(self.loss, predictions[rows, followed], tasks.targets)
+                losses = loss_value(self.loss, predictions[own], y[own, None])
+                followed[own] = _stable(predictions[own], losses, totals[task], usual[task])
+            suffered = loss_value(self.loss, predictions[rows, followed], y)
+            errors = error_value(self.loss, predictions[rows, followed], y)
             means = np.add.reduceat([suffered, errors], firsts, axis=1) / sizes
         self._totals = totals[-1]
         self.losses.append(by_task)

@@ -43,6 +43,7 @@ class Alone(GradientMethod):
         if self.step is not None and self.penalty is not None:
             raise ParameterError("step", "give either `step` or `penalty`, not both")
         super()._start()
+        self._squares = 0.0
 
     def _steps(self) -> Any:
         return USUAL_STEP if self.step is None else self.step
@@ -54,18 +55,21 @@ class Alone(GradientMethod):
     def learn_rows(self, x: Floats, y: Floats, starts: Floats) -> Floats:
         if self.penalty is None:
             return super().learn_rows(x, y, starts)
-        if self._ridge is None:
-            penalties, squares = np.atleast_1d(self.penalty)[: self._count], np.vecdot(x, x)
-            earlier = self._column_squares.sum() / max(self._rows, 1)
-            unit = (earlier or squares[(squares > 0).argmax()]) if self.normalise else 1
-            if not unit:  # Rows of zeros teach nothing, and have no units.
-                self._rows += len(y)
-                return np.tile(starts[:, None], len(penalties))
-            covariances = np.eye(self.n_features) / (unit * penalties[:, None, None])
-            self._ridge = Belief(np.zeros(covariances.shape[:2]), covariances, self.loss)
-        self._column_squares += np.vecdot(x.T, x.T)
+        if self._ridge is None and (unit := self._unit(x)):
+            self._ridge = Belief(np.zeros((self._count, self.n_features)), self.loss)
+            self._ridge.set_variances(1 / (unit * np.atleast_1d(self.penalty)[: self._count]))
+        self._squares += np.vdot(x, x)
         self._rows += len(y)
+        if self._ridge is None:  # Rows of zeros teach nothing, and have no units.
+            return np.tile(starts[:, None], self._count)
         return self._ridge.learn_rows(x, y, starts)
+
+    def _unit(self, x: Floats) -> float:
+        if not self.normalise:
+            return 1.0
+        if self._squares:
+            return self._squares / self._rows
+        return next((float(row @ row) for row in x if row.any()), 0.0)
 
     def end_task(self) -> None:
         pass

@@ -8,7 +8,7 @@ import numpy as np
 from lifelong.arrays import Floats
 from lifelong.logistic import LOG_ODDS_VARIANCE
 from lifelong.parameters import Positive
-from lifelong.within.methods.base import PHI, SQUARED_GRADIENTS, STEPS, GradientMethod
+from lifelong.within.methods.base import FEWER_STEPS, PHI, SQUARED_GRADIENTS, GradientMethod
 
 
 @dataclass(eq=False, kw_only=True)
@@ -25,7 +25,7 @@ class ARUBA(GradientMethod):
     label = "ARUBA"
     description = "Learns Reptile's start, and takes longer steps in weights on which tasks differ."
     style = 3
-    grid: ClassVar[Any] = {"step": STEPS, "zeta": [0.1, 0.32, 1.0, 3.2, 10.0, 32.0, 100.0]}
+    grid: ClassVar[Any] = {"step": FEWER_STEPS, "zeta": [0.32, 1.0, 3.2, 10.0, 32.0, 100.0]}
     side_by_side = ("step", "zeta")
 
     step: Positive = 0.1

@@ -13,8 +13,11 @@ from lifelong.parameters import Count, ParameterError, check_ranges
 from lifelong.within.base import checked_row
 from lifelong.within.losses import Loss
 
-STEPS = [float(f"{step:.2g}") for step in np.geomspace(0.001, 10, 17)]
-"""The gradient methods' grid of steps, in even ratios."""
+STEPS = [float(f"{step:.2g}") for step in np.geomspace(10**-2.75, 10, 16)]
+"""The gradient methods' grid of steps, four to each factor of ten."""
+
+FEWER_STEPS = [float(f"{step:.2g}") for step in np.geomspace(10 ** (-8 / 3), 10, 12)]
+"""Three to each factor of ten, for methods that tune further parameters."""
 
 CURVATURE = {"square": 2.0, "absolute": 1.0, "logistic": 0.25}
 """Each loss's largest second derivative in the prediction. The absolute loss has none."""

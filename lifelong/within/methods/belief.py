@@ -14,10 +14,18 @@ class Belief:
     Under the absolute `loss` it learns as under the square loss.
     """
 
-    def __init__(self, means: Floats, covariances: Floats, loss: Loss) -> None:
+    def __init__(self, means: Floats, loss: Loss) -> None:
         count, d = means.shape
         self._means, self._covariances = means, np.zeros((count, d, in_whole_vectors(d)))
-        self._covariances[..., :d], self._is_logistic = covariances, loss == "logistic"
+        self._is_logistic = loss == "logistic"
+
+    def set_variances(self, variances: Floats) -> None:
+        """Give each candidate's weights one variance, and no correlation."""
+        count, _, padded = self._covariances.shape
+        self._covariances.reshape(count, -1)[:, :: padded + 1] = variances[:, None]
+
+    def set_covariance(self, covariance: Floats) -> None:
+        self._covariances[..., : len(covariance)] = covariance
 
     def predict(self, x: Floats) -> float:
         """The first candidate's prediction. Doubt about the weights draws log odds toward zero."""

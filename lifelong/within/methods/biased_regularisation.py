@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from lifelong.parameters import Positive, UpToOne
-from lifelong.within.methods.base import PHI, STEPS, GradientMethod
+from lifelong.within.methods.base import FEWER_STEPS, PHI, GradientMethod
 
 
 @dataclass(eq=False, kw_only=True)
@@ -27,14 +27,14 @@ class BiasedRegularisation(GradientMethod):
     description = "Draws each task's weights toward a bias, which moves toward them after the task."
     style = 2
     grid: ClassVar[Any] = {
-        "step": STEPS,
-        "half_life": [3.0, 30.0, 300.0, 3000.0],
-        "meta_step": [0.01, 0.03, 0.1, 0.3, 1.0],
+        "step": FEWER_STEPS,
+        "half_life": [10.0, 100.0, 1000.0],
+        "meta_step": [0.03, 0.1, 0.3, 1.0],
     }
     side_by_side = ("step", "half_life", "meta_step")
 
     step: Positive = 0.1
-    half_life: Positive = 300.0
+    half_life: Positive = 100.0
     meta_step: UpToOne = 0.3
 
     def _steps(self) -> Any:

@@ -39,7 +39,8 @@ class LearnedPrior(OnlineMethod):
         mean, covariance = self._prior.for_new_task()
         if self._prior.is_new and self.loss != "logistic":
             covariance[0, 0] = UNKNOWN_LEVEL
-        self._belief = Belief(mean[None], covariance[None], self.loss)
+        self._belief = Belief(mean[None], self.loss)
+        self._belief.set_covariance(covariance)
         self._columns = self._prior.standardiser()
         self._rows: list[Floats] = []
 
