@@ -19,7 +19,7 @@ from rivals import ridge_side_by_side, side_by_side
 
 from lifelong.arrays import Floats
 from lifelong.config.experiment import Experiment
-from lifelong.config.learning import METHODS
+from lifelong.config.methods import METHODS
 from lifelong.datasets.published import ComputerSurvey, Landmine, LondonSchools
 from lifelong.datasets.synthetic import Drifting, Linear
 from lifelong.datasets.yielded import Yielded

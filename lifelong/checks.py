@@ -24,8 +24,16 @@ from lifelong.meta.playing import play, play_bandit
 from lifelong.meta.plays import is_bandit
 from lifelong.parameters import build
 from lifelong.within.carried import shown
+from lifelong.within.grid import candidates_of
+from lifelong.within.starts import one_number
 
-__all__ = ["check_learner", "check_meta_algorithm", "check_representation", "check_transfer_method"]
+__all__ = [
+    "check_learner",
+    "check_meta_algorithm",
+    "check_online_method",
+    "check_representation",
+    "check_transfer_method",
+]
 
 N_FEATURES = 5
 
@@ -89,6 +97,59 @@ def check_learner(learner: type, /, **parameters: Any) -> None:
         lambda model, step: model.update(*step),
         list(zip(features, targets.tolist(), strict=True)),
     )
+
+
+def check_online_method(method: type, /, **parameters: Any) -> None:
+    """Each prediction is one finite number, also for rows of zeros and a task of one row.
+
+    Every candidate of the `grid` must be one that the class can be made with. The one that a
+    scenario follows first is checked, unless the `parameters` give other values.
+    """
+    name, rng = method.__name__, np.random.default_rng(0)
+    for needed in ("begin_task", "predict", "update", "end_task"):
+        if not hasattr(method, needed):
+            raise AssertionError(f"{name} has no method {needed}()")
+    weights, tasks = rng.uniform(-1, 1, N_FEATURES), []
+    for size in (12, 1, 30, 3, 9):
+        x = rng.uniform(-0.5, 0.5, (size, N_FEATURES)) * (np.arange(size) % 10 != 2)[:, None]
+        y = x @ rng.normal(weights, 0.3) + rng.normal(0, 0.1, size)
+        tasks.append((x, 1.0 * (y > 0) if parameters.get("loss") == "logistic" else y))
+    steps = [
+        (row, target, i == len(y) - 1)
+        for x, y in tasks
+        for i, (row, target) in enumerate(zip(x, y.tolist(), strict=True))
+    ]
+    context = {k: v for k, v in (("loss", "square"), ("intercept", False)) if k not in parameters}
+
+    def make(settings: dict[str, Any]) -> Any:
+        arguments = (N_FEATURES, np.random.default_rng(1))
+        made = build(method, *arguments, if_declared=context, **parameters, **settings)
+        made.begin_task()
+        return made
+
+    def tell(model: Any, step: tuple[Floats, float, bool]) -> None:
+        row, target, ends_task = step
+        model.update(row, target)
+        if ends_task:
+            model.end_task()
+            model.begin_task()
+
+    try:
+        candidates = candidates_of(method, parameters, {})
+        for settings, _ in candidates:
+            try:
+                make(settings)
+            except (TypeError, ValueError) as error:
+                raise AssertionError(f"{name} cannot be made with {settings}: {error}") from None
+        _check_online(
+            partial(make, candidates[0].settings),
+            lambda model, step: one_number(model, model.predict(step[0])),
+            tell,
+            steps,
+            must_pickle=False,
+        )
+    except LifelongError as error:
+        raise AssertionError(f"{name}: {error}") from None
 
 
 def check_representation(representation: Any, /, **parameters: Any) -> None:
@@ -202,6 +263,7 @@ def _check_online(
     ask: Callable[[Any, Any], Any],
     tell: Callable[[Any, Any], Any],
     steps: Sequence[tuple[Any, ...]],
+    must_pickle: bool = True,
 ) -> None:
     """Asking twice, pickling, and reusing the arrays of earlier steps must all change nothing."""
     name = type(make()).__name__
@@ -224,9 +286,10 @@ def _check_online(
     if not np.isfinite(expected).all():
         raise AssertionError(f"{name} gives NaN or infinity")
     variations: dict[str, dict[str, Any]] = {
-        "differs between two runs with one seed; draw only from the generator or seed given": {},
+        "differs between two runs with one seed; draw only from the generator or seed given, and "
+        "keep no state in class attributes or globals": {},
         "changes its state when asked for weights or a prediction": {"asks": 2},
-        "does not resume identically after pickling": {"pickles": True},
+        "does not resume identically after pickling": {"pickles": must_pickle},
         "keeps an array that its caller may reuse; copy it": {"scribbles": True},
     }
     for fault, variation in variations.items():

@@ -1,11 +1,14 @@
 """The shared checks must catch the faults that they are for."""
 
+from typing import ClassVar
+
 import numpy as np
 import pytest
 
 from lifelong.checks import (
     check_learner,
     check_meta_algorithm,
+    check_online_method,
     check_representation,
     check_transfer_method,
 )
@@ -185,3 +188,52 @@ def test_a_sound_algorithm_passes():
 def test_a_fault_is_named(check, faulty, message):
     with pytest.raises(AssertionError, match=message):
         check(faulty)
+
+
+class Method:
+    grid: ClassVar = {"step": [0.01, 0.1]}
+
+    def __init__(self, n_features, rng, step=0.1):
+        self.step, self.w, self.shape = step, rng.normal(size=n_features), lambda value: value
+
+    def begin_task(self):
+        self.rows = []
+
+    def predict(self, x):
+        return self.shape(self.w @ x)
+
+    def update(self, x, y):
+        self.rows.append(x.copy())
+        self.w -= self.step * (self.w @ x - y) * x
+
+    def end_task(self):
+        self.w += self.rows[0] / 100
+
+
+def test_a_sound_online_method_passes():
+    check_online_method(Method)
+    check_online_method(Method, step=0.5)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"predict": lambda self, x: x}, "one number"),
+        ({"predict": lambda self, x: None}, "one number"),
+        ({"predict": lambda self, x: 1.0 if x.any() else np.nan}, "NaN"),
+        ({"predict": lambda self, x: self.rows.append(x.copy()) or len(self.rows)}, "when asked"),
+        ({"predict": lambda self, x: np.random.default_rng().random()}, "between two runs"),
+        ({"all": [], "predict": lambda s, x: s.all.append(1) or len(s.all)}, "class attributes"),
+        ({"update": lambda self, x, y: self.rows.append(x)}, "keeps an array"),
+        ({"grid": {"stpe": [1]}}, "cannot be made with {'stpe': 1}"),
+        ({"grid": {"step": 0.1}}, "must be a list"),
+    ],
+)
+def test_a_faulty_online_method_is_caught(changes, message):
+    with pytest.raises(AssertionError, match=message):
+        check_online_method(type("Faulty", (Method,), changes))
+
+
+def test_a_learner_is_no_online_method():
+    with pytest.raises(AssertionError, match=r"no method begin_task\(\)"):
+        check_online_method(OGD)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from lifelong.arrays import Floats
+from lifelong.datasets.class_codes import ask_about_classes, kind_of_targets
 from lifelong.errors import LifelongError, listed
 from lifelong.likelihoods import Likelihood, named
 from lifelong.parameters import declared
@@ -22,6 +23,7 @@ class Yielded:
     """How such tasks are treated. By default they are taken as they come.
 
     Without a `likelihood`, it is `bernoulli` if all the targets together have two values.
+    Further whole numbers that may stand for classes are refused, with a question.
     """
 
     standardize: bool = False
@@ -53,7 +55,7 @@ class Yielded:
             return Tasks(rows[:, :-1], targets, np.array(sizes[start:stop]), start)
 
         note = f"The targets are two classes: {min(values):g} becomes 0, and {max(values):g} 1."
-        return Stream(
+        stream = Stream(
             names=[str(task + 1) for task in range(len(sizes))],
             sizes=np.array(sizes),
             feature_names=columns,
@@ -63,6 +65,9 @@ class Yielded:
             intercept=self.intercept,
             notes=[note] if recodes else [],
         )
+        if not self.likelihood and kind_of_targets(stream) != "amounts":
+            raise ask_about_classes(name, stream)
+        return stream
 
 
 def split_options(function: Any, keys: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -18,7 +18,6 @@ from typing import Any
 import numpy as np
 
 from lifelong.config.component import Component
-from lifelong.plug_ins import IMPORTED_PACKAGES
 
 Variables = list[dict[str, Any]]
 
@@ -69,9 +68,7 @@ def _owners(components: list[Component]) -> list[Any]:
     The variables of a notebook or a script that hands over a class are left to their owner.
     """
     roots = [component.factory for component in components]
-    for component in components:
-        if component.source.endswith(".py") or component.source.split(".")[0] in IMPORTED_PACKAGES:
-            roots.append(component.load())
+    roots += [component.load() for component in components if "kind" not in component.given]
     follows_modules = any(isinstance(root, ModuleType) for root in roots)
     found, waiting = {}, list(roots)
     while waiting:

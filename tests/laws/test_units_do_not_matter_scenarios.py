@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lifelong.config.learning import METHODS
+from lifelong.config.methods import METHODS
 from tests.within.streams import BUILT_IN, learned, related_tasks, stream_of
 
 SCALES, SHIFTS = np.array([1e6, 1, 1e-4]), np.array([0, 2020, -3e-3])

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 import xarray as xr
 
@@ -194,3 +195,14 @@ def test_a_learner_that_no_method_would_use_is_refused(plan):
 def test_a_prediction_must_be_one_number(run):
     with pytest.raises(LifelongError, match=r"Scores\.predict returned array.* one number"):
         run(seeds=[0], scenarios__s__methods={"m": {"kind": "mine.py:Scores"}})
+
+
+def test_a_table_whose_target_numbers_classes_gets_a_question(run, project):
+    x = np.random.default_rng(0).standard_normal((300, 4))
+    rows = pd.DataFrame(x).add_prefix("x").assign(t=np.arange(300) % 5, y=x.argmax(axis=1))
+    rows.to_csv(project.folder / "t.csv", index=False)
+    table = {"kind": "table", "path": "t.csv", "task_column": "t", "target": "y"}
+    keys = {"seeds": [0], "scenarios__s__methods": ["alone"]}
+    with pytest.raises(LifelongError, match=r"column 'y': .* \(0, 1, 2, 3\) that may only number"):
+        run(datasets__data=table, **keys)
+    assert run(datasets__data=table | {"likelihood": "normal"}, **keys).loss.shape == (1, 5, 1)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from lifelong.config.experiment import Experiment
-from lifelong.config.learning import METHODS, REPRESENTATIONS
+from lifelong.config.methods import METHODS, REPRESENTATIONS
 from lifelong.pipeline.steps.losses import learn
 from lifelong.tasks.stream import Stream, Tasks
 from lifelong.within.carried import family_of

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from lifelong.config.datasets import Dataset
-from lifelong.config.learning import Learning, Method
+from lifelong.config.learning import Learning
+from lifelong.config.methods import Method
 from lifelong.gaussian.online import WINDOW
 from lifelong.pipeline.job import Job
 from lifelong.pipeline.plan.encode import encode_job
@@ -42,6 +43,7 @@ def losses_job(
             "learner": entry.learner,
             "grid": entry.grid,
             "loss": learning.loss,
+            "may_be_classes": data.likelihood is None,
         },
         needs=_needs(data, learning, entry),
     )

@@ -33,7 +33,8 @@ class ARUBA(GradientMethod):
 
     def _start(self) -> None:
         super()._start()
-        self._distances, self._gradients = np.zeros((2, *self._state[PHI].shape))
+        self._first, self._sums = np.zeros((2, 2, *self._state[PHI].shape))  # of b, and of G
+        self._first[0], self._first[1] = (self.step * self.zeta) ** 2, self.zeta**2
         self._harmonic = 1.0  # the sum of 1 / (t + 1), from t = 0
         self._target_squares = 0.0
 
@@ -45,13 +46,13 @@ class ARUBA(GradientMethod):
         unit, used = 1.0, np.count_nonzero(self._column_squares)
         if self.normalise and self._target_squares and used:
             unit = self._target_squares / (self._column_squares.sum() * used)
-        prior = self._harmonic * unit * self.zeta**2
-        return np.sqrt((prior * self.step**2 + self._distances) / (prior + self._gradients))
+        b, g = self._harmonic * unit * self._first + self._sums
+        return np.sqrt(b / g)
 
     def end_task(self) -> None:
         change = self._change()
         self._tasks += 1
         self._state[PHI] += change / self._tasks
         self._harmonic += 1 / (self._tasks + 1)
-        self._distances += change**2 / 2
-        self._gradients += self._state[SQUARED_GRADIENTS]
+        self._sums[0] += change**2 / 2
+        self._sums[1] += self._state[SQUARED_GRADIENTS]
