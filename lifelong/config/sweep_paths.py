@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from lifelong.config.kinds import with_kind
-from lifelong.config.learning import LEARNER, REPRESENTATIONS
+from lifelong.config.methods import LEARNER, REPRESENTATIONS
 from lifelong.config.sections import as_entry, as_list, by_name, unknown
 from lifelong.errors import LifelongError, listed
 

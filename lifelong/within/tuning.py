@@ -25,8 +25,9 @@ from lifelong.within.trainer import Trainer
 
 PREDICTIONS_AT_ONCE = 2**17  # so that they stay in the processor's cache
 
-RUNAWAY = 100
-"""A leader is left in the middle of a task once it has lost this many times as much as another."""
+RUNAWAY, FIRST_RUNAWAY = 100, 10
+"""A leader is left in the middle of a task once it has lost this many times as much as another.
+The second is for the first task."""
 
 
 class Tuned(NamedTuple):
@@ -146,40 +147,43 @@ class Leader:
         """The leaders' scores on the next tasks, from all `predictions` (row, candidate)."""
         from lifelong.within.kernel import mean_losses  # numba is slow to import
 
-        firsts, sizes, rows = tasks.bounds[:-1], tasks.sizes, np.arange(len(predictions))
-        y = tasks.targets
-        with np.errstate(over="ignore", invalid="ignore"):
-            by_task = mean_losses(predictions, y, tasks.bounds, get_args(Loss).index(self.loss))
-            by_task[np.isnan(by_task)] = np.inf
+        y, sizes, loss = tasks.targets, tasks.sizes, get_args(Loss).index(self.loss)
+        by_task = mean_losses(predictions, y, tasks.bounds, loss)
+        by_task[np.isnan(by_task)] = np.inf
+        with np.errstate(over="ignore", invalid="ignore"):  # of candidates that diverge
             totals = np.cumsum(np.vstack([self._totals, by_task]), axis=0)
             chosen, places = totals[:-1].argmin(axis=1), np.arange(len(tasks))
             usual = totals[places, chosen] / np.maximum(tasks.first + places, 1)
             followed = np.repeat(chosen, sizes)
-            for task in np.flatnonzero(by_task[places, chosen] * sizes > RUNAWAY * usual):
+            for task in np.flatnonzero(by_task[places, chosen] * sizes >= RUNAWAY * usual):
                 own = slice(*tasks.bounds[task : task + 2])
-                losses = loss_value(self.loss, predictions[own], y[own, None])
-                followed[own] = _stable(predictions[own], losses, totals[task], usual[task])
-            suffered = loss_value(self.loss, predictions[rows, followed], y)
-            errors = error_value(self.loss, predictions[rows, followed], y)
-            means = np.add.reduceat([suffered, errors], firsts, axis=1) / sizes
+                followed[own] = self._stable(predictions[own], y[own], totals[task], usual[task])
+            made = np.take_along_axis(predictions, followed[:, None], axis=1)
+            suffered = loss_value(self.loss, made[:, 0], y)
+            errors = np.add.reduceat(error_value(self.loss, made[:, 0], y), tasks.bounds[:-1])
         self._totals = totals[-1]
         self.losses.append(by_task)
         self.chosen.append(chosen)
-        by_row = np.bincount(rows - np.repeat(firsts, sizes), suffered)[:MAX_PLACES]
-        return OnlineScores(*means[..., None], by_row[:, None])
+        by_row = np.bincount(np.arange(len(y)) - np.repeat(tasks.bounds[:-1], sizes), suffered)
+        means = mean_losses(made, y, tasks.bounds, loss)
+        return OnlineScores(means, (errors / sizes)[:, None], by_row[:MAX_PLACES, None])
 
+    def _stable(self, predictions: Floats, y: Floats, totals: Floats, usual: float) -> Ints:
+        """For each row of a task, the best candidate before the task that has not run away in it.
 
-def _stable(predictions: Floats, losses: Floats, totals: Floats, usual: float) -> Ints:
-    """For each row of a task, the best candidate before the task that has not run away in it.
-
-    That is judged from the earlier rows. The `usual` loss of a row keeps a lucky start of another
-    candidate from counting.
-    """
-    so_far = np.cumsum(np.vstack([np.zeros(len(totals)), losses[:-1]]), axis=0)
-    so_far[~np.isfinite(so_far + predictions)] = np.inf
-    is_stable = so_far <= RUNAWAY * (so_far.min(axis=1, keepdims=True) + usual)
-    ranking = np.argsort(totals, kind="stable")
-    return ranking[is_stable[:, ranking].argmax(axis=1)]
+        That is judged from the earlier rows. The `usual` loss of a row keeps a lucky start of
+        another candidate from counting. With none, the leader is only a guess. It is then left
+        sooner, and is also charged for how far it is about to stray from the best one so far.
+        """
+        losses = loss_value(self.loss, predictions[:-1], y[:-1, None])
+        so_far = np.cumsum(np.vstack([np.zeros(len(totals)), losses]), axis=0)
+        so_far[~np.isfinite(so_far + predictions)] = np.inf
+        if not usual and self.loss != "logistic":
+            best = np.take_along_axis(predictions, so_far.argmin(axis=1, keepdims=True), axis=1)
+            so_far += np.nan_to_num(loss_value(self.loss, predictions, best))
+        limit = (RUNAWAY if usual else FIRST_RUNAWAY) * (so_far.min(axis=1, keepdims=True) + usual)
+        ranking = np.argsort(totals, kind="stable")
+        return ranking[(so_far <= limit)[:, ranking].argmax(axis=1)]
 
 
 def _grouped(

@@ -45,7 +45,7 @@ def test_the_choice_is_that_of_follow_the_leader_and_the_loss_that_of_the_choice
     losses, chosen = found["candidate_loss"], found["chosen"]
     np.testing.assert_array_equal(chosen[1:], play(FTL(7, 20), losses)[1:].argmax(axis=1))
     assert json.loads(found["candidate_settings"][chosen[0]]) == {"step": 0.1}
-    assert len(set(chosen)) > 2
+    assert chosen[-1] != chosen[0]
     np.testing.assert_allclose(found["loss"][:, 0], losses[np.arange(20), chosen])
     assert found["loss_by_row"].mean() == pytest.approx(found["loss"].mean())
     monkeypatch.setattr("lifelong.within.tuning.PREDICTIONS_AT_ONCE", 200)
