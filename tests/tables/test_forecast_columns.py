@@ -100,6 +100,12 @@ def test_cutoffs_of_numbered_times_are_asked_about_under_any_name(read):
         read(TABLE.assign(ds=TIME + 10, stand=TIME + 4))
 
 
+@pytest.mark.parametrize("column", [{"cutoff": TIME}, {"cutoff": "week 3"}, {"lead_days": 10.5}])
+def test_a_lead_in_other_terms_than_the_times_is_not_overlooked(read, column):
+    with pytest.raises(LifelongError, match="leaves open what was known"):
+        read(TABLE.assign(**column))
+
+
 def test_dates_that_tell_apart_the_forecasts_of_one_observation_are_cutoffs(read):
     table = pd.concat(TABLE.assign(erstellt=DS - h * WEEK) for h in (1, 2))
     assert set(read(table).lead.horizons) == {1, 2}

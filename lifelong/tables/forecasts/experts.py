@@ -5,6 +5,7 @@ past forecast. One that fails is tried again on later rows, and may take part fr
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -168,20 +169,24 @@ class Candidates:
     def _stretches(self, name: str, reference: Floats) -> Iterator[Ints]:
         """A column's first rows, and then each full stretch of as many rows as came before it."""
         rows = self.order[~np.isnan(self._values[name] + reference)[self.order]]
-        if not len(rows):
-            return
-        times = self.times[rows]
-        is_new_time = np.diff(times, prepend=-np.inf) > 0
-        is_new = is_new_time | (np.diff(self.series[rows], prepend=0) != 0)
-        last = max(
-            np.searchsorted(np.cumsum(is_new & (reference[rows] != 0)), FIRST_OBSERVATIONS),
-            np.searchsorted(np.cumsum(is_new_time), FIRST_TIMES),
-        )
-        start, last = 0, min(last, len(rows) - 1)
-        while last < len(rows):
-            end = int(np.searchsorted(times, times[last], "right"))
+        start, last = 0, self._last_of_first_rows(rows, reference)
+        while 0 <= last < len(rows):
+            end = bisect_right(rows, self.times[rows[last]], key=self.times.__getitem__)
             yield rows[start:end]
             start, last = end, 2 * end - 1
+
+    def _last_of_first_rows(self, rows: Ints, reference: Floats, count: int = MOST_ROWS) -> int:
+        """The place at which the `rows` suffice for a trial. It is sought in the first `count`."""
+        head = rows[:count]
+        is_new_time = np.diff(self.times[head], prepend=-np.inf) > 0
+        is_new = is_new_time | (np.diff(self.series[head], prepend=0) != 0)
+        last = max(
+            np.searchsorted(np.cumsum(is_new & (reference[head] != 0)), FIRST_OBSERVATIONS),
+            np.searchsorted(np.cumsum(is_new_time), FIRST_TIMES),
+        )
+        if last == len(head) < len(rows):
+            return self._last_of_first_rows(rows, reference, 10 * count)
+        return min(int(last), len(rows) - 1)
 
     def _sample(self, rows: Ints) -> Ints:
         """Some whole series, if the rows are many."""

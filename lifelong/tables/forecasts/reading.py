@@ -185,8 +185,8 @@ def _refuse_repeats(
         refuse_long_form(sheet, [c for c in others if kind_of(c) == "label"], numbers)
         advice = (
             "Remove a row that is there twice, or name the column that tells the two apart as "
-            "`series_column`, `cutoff_column` or `horizon_column`. If the clocks went back between "
-            "them, write each time with its offset."
+            "`time_column`, `series_column`, `cutoff_column` or `horizon_column`. If the clocks "
+            "went back between them, write each time with its offset."
         )
     raise sheet.error(
         pair[1],

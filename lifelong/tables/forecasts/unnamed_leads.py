@@ -106,7 +106,8 @@ class _Rows:
         is_named, is_date = is_named_as_cutoff(column.name), kind_of(column) == "date"
         values = self._read_as_times(column)
         if values is None or not (known := ~np.isnan(values)).any():
-            return {"cutoff_column": Support.POSSIBLE} if is_named and is_date else {}
+            is_possible = is_named and self._may_number_times(column)
+            return {"cutoff_column": Support.POSSIBLE} if is_possible else {}
         others, times = values[known], self.time.order[known]
         lead = times - others
         moves_with_time = 2 * lead.std() < times.std()
@@ -125,6 +126,13 @@ class _Rows:
         matters = (np.searchsorted(self._times, times) > self._times_up_to(others)).any()
         return {"cutoff_column": Support.POSSIBLE} if matters else {}
 
+    def _may_number_times(self, column: pd.Series) -> bool:
+        """The `origin` of a flight has no figures, and a forecast follows the observations."""
+        if kind_of(column) == "number":
+            values = column.to_numpy()
+            return are_whole(values[~np.isnan(values)]) and not self._follows_observations(values)
+        return bool(self.sheet.distinct(column.name)[1].str.contains(r"\d").mean() >= 0.5)
+
     def _read_as_times(self, column: pd.Series) -> Floats | None:
         """The column on the scale of the rows' times, if it could be on it."""
         kind, dated = kind_of(column), self.time.dated
@@ -141,7 +149,11 @@ class _Rows:
         """Horizons are whole numbers with a pattern, that have nothing to do with the level."""
         name, kind = words(column.name), kind_of(column)
         is_named = is_named_as_lead(column.name)
-        if kind == "number" and are_whole(column.dropna().to_numpy()):
+        has_unit = is_named and CALENDAR_WORDS.search(name.removesuffix("s"))  # as `lead_hours`
+        if kind == "number" and (
+            are_whole(column.dropna().to_numpy())
+            or (has_unit and 2 * column.nunique() < len(column))
+        ):
             counts = column.to_numpy()
         elif kind == "duration" or (kind == "label" and is_named):
             counts = read_horizons(self.sheet, column.name)[0]
@@ -162,8 +174,7 @@ class _Rows:
         if np.nanmax(counts) <= 1 and not tells_apart and kind != "duration":
             return Support.NONE
         is_small = np.nanmax(counts) < min(len(self._times), LONGEST_UNNAMED + 1)
-        level = np.nanmedian(np.abs(self.observed))
-        may_be_expert = level / 2 < np.nanmedian(counts) < 2 * level
+        may_be_expert = self._median / 2 < np.nanmedian(counts) < 2 * self._median
         is_possible = (
             tells_apart
             or kind == "duration"
@@ -183,11 +194,11 @@ class _Rows:
         return bool(known.any() and lengths and (known % round(lengths[0]) == 0).all())
 
     def _follows_observations(self, values: Floats) -> bool:
-        both = pd.DataFrame({"values": values, "observed": self.observed}).dropna()
-        if self._tells_forecasts_apart(values) and both["values"].nunique() <= LONGEST_UNNAMED:
-            return False
-        errors = (both["values"] - both.observed).abs()
-        return bool(errors.mean() < (both.observed - both.observed.median()).abs().mean())
+        """Whether the values are nearer to them than their median is, as a forecast's are."""
+        errors = np.abs(values - self.observed)
+        is_near = np.nansum(errors) < np.abs(self.observed - self._median)[~np.isnan(errors)].sum()
+        is_few = len(pd.unique(values)) <= LONGEST_UNNAMED
+        return bool(is_near and not (is_few and self._tells_forecasts_apart(values)))
 
     def _tells_forecasts_apart(self, values: Floats) -> bool:
         """Whether the values alone differ between rows that forecast the same observation."""
@@ -207,6 +218,10 @@ class _Rows:
     @cached_property
     def _times(self) -> Floats:
         return np.asarray(distinct(self.time.order))
+
+    @cached_property
+    def _median(self) -> float:
+        return float(np.nanmedian(self.observed))
 
     @cached_property
     def _by_series(self) -> Ints:
