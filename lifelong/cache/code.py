@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from lifelong.cache.digests import Snapshot, digest
-from lifelong.cache.syntax import PACKAGE, read_source
+from lifelong.cache.syntax import PACKAGE, hash_of_definition, read_source
 
 PLUMBING = {
     PACKAGE / name
@@ -36,17 +36,22 @@ class Code:
 
 
 @cache
-def code_of(*files: Path) -> Code:
+def code_of(*files: Path, attribute: str | None = None) -> Code:
     """These files and all that they import, at any depth, from outside installed libraries.
 
     The versions of installed libraries are recorded with each result, but they are not hashed.
+    Of the first file, only what its `attribute` needs is hashed, unless another file imports it.
     """
     seen, waiting = set(), list(files)
     while waiting:
         seen.add(path := waiting.pop())
         waiting += _imports_of(path) - seen
-    sources = [read_source(path) for path in sorted(seen)]
-    return Code(digest(sorted(s.hash for s in sources)), [s.snapshot for s in sources])
+    sources = {path: read_source(path) for path in sorted(seen)}
+    hashes = {path: source.hash for path, source in sources.items()}
+    is_imported = any(files[0] in _imports_of(path) for path in seen)
+    if attribute and files[0].suffix == ".py" and not is_imported:
+        hashes[files[0]] = hash_of_definition(files[0], attribute)
+    return Code(digest(sorted(hashes.values())), [source.snapshot for source in sources.values()])
 
 
 def is_installed(path: Path) -> bool:

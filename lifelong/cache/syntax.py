@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import lifelong
 from lifelong.atomic import write_text
+from lifelong.cache.definitions import needed_by
 from lifelong.cache.digests import Snapshot, digest, file_digest
 from lifelong.errors import LifelongError
 from lifelong.user_cache import user_cache
@@ -43,6 +44,14 @@ def read_source(path: Path) -> Source:
         with suppress(LifelongError):  # A read-only home folder only makes planning slower.
             write_text(kept, json.dumps(outcome))
     return Source(snapshot, *outcome)
+
+
+def hash_of_definition(path: Path, name: str) -> str:
+    """The hash of those parts of a user's file that its attribute `name` depends on."""
+    tree = ast.parse(path.read_bytes(), path)
+    for _ in _statements(tree.body):  # This removes the docstrings.
+        pass
+    return digest(ast.unparse(needed_by(name, tree)))
 
 
 @cache

@@ -156,6 +156,21 @@ def test_an_edit_of_one_method_recomputes_no_other_and_a_label_nothing(plan):
     assert not recomputed(scenarios__s__representations=[{"identity": {"label": "A"}}, "learned"])
 
 
+def test_an_edit_of_one_class_recomputes_nothing_else_in_its_file(plan, project):
+    def labels(file, text):
+        project.write(text + "\ndef stream(rng):\n    yield [[1.0]], [1.0]", file)
+        methods = {
+            "mine": {"kind": f"{file}:Mine"},
+            "leaky": {"kind": f"{file}:Leaky"},
+            "alone": {},
+        }
+        planned = plan(datasets__data={"kind": f"{file}:stream"}, scenarios__s__methods=methods)
+        return {job.hash: job.label for job in planned.of_rule("tasks", "losses")}
+
+    before, after = labels("a.py", MINE), labels("b.py", MINE.replace("-= self.step", "-= 0.1"))
+    assert {after[job] for job in after.keys() - before} == {"s-mine-seed0", "s-mine-seed1"}
+
+
 def test_no_state_passes_between_candidates_columns_or_jobs(run):
     methods = {name: {"kind": "mine.py:Leaky"} for name in ("one", "two")}
     methods["two"]["twin"] = "b"

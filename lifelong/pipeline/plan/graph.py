@@ -179,7 +179,8 @@ class Plan:
 
     def _code(self, component: Component) -> Code:
         loaded = [path for path in component.loaded_files if _is_the_users(path)]
-        code = code_of(Path(component.load().__file__ or ""), *loaded)
+        attribute = None if component.is_built_in else component.attribute
+        code = code_of(Path(component.load().__file__ or ""), *loaded, attribute=attribute)
         if not component.is_built_in:
             self.plug_in_files.update(filter(_is_the_users, (Path(f.path) for f in code.files)))
         return code
