@@ -45,7 +45,7 @@ def changes_the_stream(old, new, text=FILE):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("UNITS *", "2 *"),
+        ("UNITS *", "UNITS +"),
         ("UNITS = 32", "UNITS = 8"),
         ("0.01, 1, 3", "0.01, 1, 5"),
         ("class Network:", "import math\nclass Other(Exception): x = math.pi\nclass Network:"),
@@ -78,4 +78,4 @@ def test_an_edit_that_may_affect_it_counts(old, new):
 
 
 def test_code_that_looks_names_up_depends_on_the_whole_file():
-    assert changes_the_stream("UNITS *", "2 *", FILE.replace("helper(rng)]", "globals()[name]]"))
+    assert changes_the_stream("UNITS *", "UNITS +", FILE.replace("helper(rng)]", "globals()[name]]"))
