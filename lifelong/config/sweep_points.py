@@ -2,6 +2,7 @@
 
 import copy
 import json
+from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
@@ -40,23 +41,22 @@ def sweep_axes(base: Experiment, name: str) -> dict[str, list[Any]]:
     return axes
 
 
-def sweep_points(base: Experiment, name: str, axes: dict[str, list[Any]]) -> list[Experiment]:
+def sweep_points(base: Experiment, name: str, axes: dict[str, list[Any]]) -> Iterator[Experiment]:
     """The config at each point. Default entries are written out, so that keys can name them."""
     explicit: dict[str, Any] = base.with_algorithms_named() | {"sweeps": {}}
     explicit["transfer"] = {
         study: {**base.given["transfer"][study], "methods": method_entries(s.section, s.data)}
         for study, s in base.studies.items()
     }
-    points, as_typed = [], base.config.sweeps[name].over  # To scikit-learn, 1.0 is not 1.
+    as_typed = base.config.sweeps[name].over  # To scikit-learn, 1.0 is not 1.
     for values in product(*(as_typed[path] for path in axes)):
         given = copy.deepcopy(explicit)
         try:
             for path, value in zip(axes, values, strict=True):
                 assign(given, path, value)
-            points.append(Experiment(given, base.folder))
+            yield Experiment(given, base.folder)
         except LifelongError as error:
             raise LifelongError(f"sweeps.{name}.over, at {list(values)}: {error}") from None
-    return points
 
 
 def _as_recorded(value: Any) -> Any:

@@ -39,14 +39,21 @@ class Curve(NamedTuple):
 
 
 def draw_curves(
-    axes: Axes, curves: Sequence[Curve], log: bool = False, make_room_for: Sequence[Floats] = ()
+    axes: Axes,
+    curves: Sequence[Curve],
+    log: bool = False,
+    make_room_for: Sequence[Floats] = (),
+    most_marked: int = MOST_MARKED,
 ) -> None:
     """Draw all of a panel's curves. The means set its scale, however wide the intervals are.
 
     Markers are hollow and staggered, and solid lines lie lowest, so that curves which coincide
     can all be seen. A logarithmic scale also holds the values in `make_room_for`.
     """
-    marks = [_marked(axes, curve.x, (k + 0.5) / len(curves)) for k, curve in enumerate(curves)]
+    marks = [
+        _marked(axes, curve.x, (k + 0.5) / len(curves), most_marked)
+        for k, curve in enumerate(curves)
+    ]
     for (x, y, appearance), marked in zip(curves, marks, strict=True):
         axes.plot(
             x,
@@ -66,7 +73,7 @@ def draw_curves(
     dodge = min(DODGE, WIDEST_DODGE / max(len(curves), 1))
     for k, ((x, y, appearance), marked) in enumerate(zip(curves, marks, strict=True)):
         if isinstance(y, Estimate):
-            aside = dodge * (k - (len(curves) - 1) / 2) if len(x) <= MOST_MARKED else 0
+            aside = dodge * (k - (len(curves) - 1) / 2) if len(x) <= most_marked else 0
             at_marks = Estimate(*(np.asarray(end)[marked] for end in y))
             draw_interval(axes, np.asarray(x)[marked], at_marks, appearance.colour, aside=aside)
 
@@ -86,9 +93,9 @@ def draw_interval(
     bars.set_transform(offset_copy(axes.transData, axes.get_figure(root=True), aside, 0, "points"))
 
 
-def _marked(axes: Axes, x: Any, stagger: float) -> list[int]:
+def _marked(axes: Axes, x: Any, stagger: float, most_marked: int) -> list[int]:
     """All of a few points, or else some that stand evenly along the axis, whatever its scale."""
-    if len(x) <= MOST_MARKED:
+    if len(x) <= most_marked:
         return list(range(len(x)))
     along = axes.xaxis.get_transform().transform(np.asarray(x, dtype=float))
     shares = (np.arange(FEW_MARKS) + stagger) / FEW_MARKS

@@ -121,3 +121,10 @@ def test_whole_methods_have_no_regret_to_sweep(algorithms):
     scenario = {"methods": ["reptile"], "algorithms": algorithms}
     with pytest.raises(LifelongError, match="Sweep the `loss`"):
         compute(config(scenario, {"methods.reptile.step": [0.1, 1]}, quantity="regret"), "w")
+
+
+def test_a_sweep_of_far_too_many_jobs_is_refused_before_its_points_are_planned():
+    scenario = {"losses": {"kind": "gap"}, "algorithms": ["ftl"]}
+    given = config(scenario, {"losses.tasks": range(10, 1010)}) | {"seeds": range(1000)}
+    with pytest.raises(LifelongError, match="1,000 points with 1,000 seeds need more than"):
+        compute(given, "w")

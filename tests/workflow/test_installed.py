@@ -73,7 +73,7 @@ def test_the_tutorial_runs_from_an_installed_package(installed, outside):
 def test_the_researchers_page_leads_to_its_figure_from_an_installed_package(installed, outside):
     outside.use(installed)
     follow(outside, "your-own-idea")
-    assert (outside.results / "figures/carried.losses.png").is_file()
+    assert (outside.results / "figures/rivals.png").is_file()
 
 
 @pytest.mark.installed

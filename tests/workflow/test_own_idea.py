@@ -1,11 +1,13 @@
 """A researcher's own stream and representation, as the docs show them."""
 
+import re
+
 import numpy as np
 import pytest
 
-from lifelong import LifelongError
+from lifelong import LifelongError, compute
 from lifelong.pipeline.plan import make_plan
-from tests.manual import blocks, follow
+from tests.manual import blocks, follow, page
 
 STREAMS = """\
 import numpy as np
@@ -46,16 +48,26 @@ def plan(project, dataset, representations="identity"):
     return make_plan(project.folder / "config.yaml")
 
 
-def test_the_page_leads_to_the_figure_that_it_describes(project):
-    follow(project, "your-own-idea")
-    assert (project.results / "figures/carried.losses.png").is_file()
-    loss = project.dataset("regret/carried.nc").loss.mean(["seed", "task"]).to_series()
-    assert list(loss.sort_values().index) == [
-        "learned_prior, memory 0.8",
-        "Recent",
-        "learned_prior",
-        "identity",
-    ]
+def test_the_page_leads_to_the_table_and_the_numbers_that_it_shows(project):
+    printed, text = follow(project, "your-own-idea"), page("your-own-idea")
+    assert (project.results / "figures/rivals.png").is_file()
+    assert (project.folder / "rivals.pdf").is_file()
+    losses = project.table("tables/rivals.csv").set_index("method").mean_loss
+    shown = [float(loss) for loss in re.findall(r"^\| [\w ]+ \| +\**([\d.]+) ±", text, re.M)]
+    assert losses.index[0] == "network" and shown == pytest.approx(list(losses), rel=0.03)
+    in_notebook = dict(re.findall(r"^(\w+) +([\d.]+)$", printed, re.M))
+    assert float(in_notebook["network"]) == round(losses["network"], 2)
+    for name, loss in re.findall(r"^(\w+) +([\d.]+)$", text, re.M):
+        assert float(in_notebook[name]) == pytest.approx(float(loss), rel=0.1)
+
+
+def test_the_representation_of_the_docs_gains_on_a_drifting_stream():
+    (own,) = [text for _, text in blocks("adding-an-algorithm") if text.startswith("# recent.py")]
+    exec(own, defined := {})
+    scenario = {"dataset": "d", "representations": ["identity", defined["Recent"]]}
+    config = {"datasets": {"d": {"kind": "drifting", "tasks": 40}}, "scenarios": {"s": scenario}}
+    alone, recent = compute(config | {"seeds": [0], "algorithms": []}).loss.mean(["seed", "task"])
+    assert recent < 0.8 * alone
 
 
 def test_streams_serve_scenarios_studies_and_sweeps(project):

@@ -1,5 +1,8 @@
 """The jobs of a sweep: those of each of its points, and the gathering of their final values."""
 
+import math
+from collections.abc import Callable
+from copy import copy
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -9,7 +12,7 @@ from lifelong.config.scenarios import Scenario
 from lifelong.config.sweep_points import sweep_axes, sweep_points
 from lifelong.errors import LifelongError
 from lifelong.pipeline.job import Job, leaves
-from lifelong.pipeline.plan.graph import Plan
+from lifelong.pipeline.plan.graph import MAX_JOBS, Plan
 from lifelong.pipeline.plan.labels import labels_of
 from lifelong.pipeline.plan.losses import method_labels
 from lifelong.pipeline.plan.scenarios import losses_jobs, losses_settings, regret_jobs
@@ -30,7 +33,9 @@ class _Point(NamedTuple):
 def plan_sweep(plan: Plan, experiment: Experiment, name: str) -> None:
     section, axes = experiment.config.sweeps[name], sweep_axes(experiment, name)
     subject, key = str(section.scenario or section.study), f"sweeps.{name}"
-    configs = sweep_points(experiment, name, axes)
+    plan_point = _of_scenario if section.scenario else _of_study
+    _check_size(plan, experiment, name, lambda trial, config: plan_point(trial, config, subject))
+    configs = list(sweep_points(experiment, name, axes))
     scenarios = [config.scenarios[subject] for config in configs if section.scenario]
     if scenarios:
         quantity = section.quantity or (
@@ -38,10 +43,9 @@ def plan_sweep(plan: Plan, experiment: Experiment, name: str) -> None:
         )
         for scenario in scenarios:
             _check_quantity(quantity, scenario, f"{key}.quantity")
-        points = [_of_scenario(plan, config, subject) for config in configs]
     else:
         quantity = section.quantity or "score"
-        points = [_of_study(plan, config, subject) for config in configs]
+    points = [plan_point(plan, config, subject) for config in configs]
     first = points[0]
     if any(point.entries.keys() != first.entries.keys() for point in points):
         raise LifelongError(f"{key}.over: every point must compare the same entries")
@@ -80,6 +84,26 @@ def plan_sweep(plan: Plan, experiment: Experiment, name: str) -> None:
         labels=_labels(section.label or name, points, scenarios),
         needs=Needs(2 + 0.05 * len(list(leaves(inputs))), _largest_matrix(points, needs_losses)),
     )
+
+
+def _check_size(
+    plan: Plan, experiment: Experiment, name: str, plan_point: Callable[[Plan, Experiment], _Point]
+) -> None:
+    """Count the jobs of one seed, so that a sweep of far too many is refused at once."""
+    axes, seeds, trial = sweep_axes(experiment, name), len(plan.seeds), copy(plan)
+    trial.seeds, trial.jobs, trial.producers = plan.seeds[:1], {}, {}
+    points = math.prod(map(len, axes.values()))
+    if seeds == 1 or points * seeds <= MAX_JOBS / 100:
+        return  # It is quick to plan, and the plan itself refuses too many jobs.
+    for config in sweep_points(experiment, name, axes):
+        point = plan_point(trial, config)
+        if point.losses and not point.losses[0][0].seeds:
+            return  # Forecasts are combined once for all seeds.
+        if seeds * sum(bool(job.seeds) for job in trial.jobs.values()) > MAX_JOBS:
+            raise LifelongError(
+                f"sweeps.{name}: {points:,} points with {seeds:,} seeds need more than "
+                f"{MAX_JOBS:,} jobs; use fewer seeds or values"
+            )
 
 
 def _of_scenario(plan: Plan, config: Experiment, name: str) -> _Point:

@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from lifelong.arrays import Floats, Ints
 from lifelong.report import style
 from lifelong.report.canvas import Canvas
-from lifelong.report.curves import INTERVALS, Curve, draw_curves, log_scale
+from lifelong.report.curves import FEW_MARKS, INTERVALS, Curve, draw_curves, log_scale
 from lifelong.report.forecasts.figures import runs_of_time, time_ticks
 from lifelong.report.forecasts.series import is_forecast
 from lifelong.report.intervals import Estimate, estimate
@@ -54,7 +54,7 @@ def methods_figure(scenario: Result, options: FigureOptions) -> Canvas:
         else:
             _whole_tasks(axes)
         curves = [Curve(x, estimate(losses[..., k]), look) for k, look in enumerate(appearances)]
-        draw_curves(axes, curves, options.log)
+        draw_curves(axes, curves, options.log, most_marked=FEW_MARKS)
         canvas.label(axes, *labels)
     canvas.legend()
     return canvas
