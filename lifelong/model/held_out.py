@@ -15,6 +15,7 @@ from lifelong.tasks.splits import TaskSplit, validation_of_rows
 
 ENOUGH_ERRORS = 20_000  # further folds are skipped once this many rows have been held out
 ENOUGH_TASKS = 30  # and, for new tasks, this many tasks
+FEWEST_RUNS = 4  # with fewer degrees of freedom, an interval would be too wide to be of use
 PSEUDO_ERRORS = 4  # the weight of the typical task's error in the scale of each task
 
 
@@ -45,6 +46,21 @@ class Errors(NamedTuple):
         in_common = np.mean((np.bincount(task, self.error) / counts) ** 2)
         of_known = np.mean(known.error[known.is_next] ** 2) if known.is_next.any() else 0
         return float(np.sqrt(max(np.mean(self.error**2) - of_known, in_common)))
+
+    def persistence(self, scales: Floats, times: Floats) -> tuple[float, float]:
+        """The correlation of an error with its task's next one, and how many independent errors
+        all are worth, since they go in runs and tasks share the shocks of one time."""
+        errors, follows = self.error / scales, (np.diff(self.task) == 0) & (np.diff(self.row) > 0)
+        before, after = errors[:-1][follows], errors[1:][follows]
+        if not (steps := after - before).any():
+            return 0.0, len(errors)
+        correlation = max(2 * (before @ after) / (before @ before + after @ after), 0)
+        is_next = self.is_next[1:][follows]
+        _, time = np.unique(times[self.row[1:][follows][is_next]], return_inverse=True)
+        shocks, squares = np.bincount(time, steps[is_next]), steps[is_next] @ steps[is_next]
+        shared = max(shocks @ shocks / squares, 1) if squares else 1
+        runs = self.is_next.sum() * (1 - correlation**2) / (1 + correlation**2)
+        return correlation, max(max(runs, len(np.unique(self.task))) / shared, FEWEST_RUNS)
 
     def task_scales(self, data: TaskData) -> tuple[Floats, Floats]:
         """Each task's scale, and that scale as it would be without each error, since a future error

@@ -14,6 +14,7 @@ errors, and the ends are then taken back to the target's units.
 """
 
 from dataclasses import dataclass, replace
+from itertools import product
 from statistics import NormalDist
 from typing import Any, Self
 
@@ -49,6 +50,8 @@ class Calibration:
         n_tasks: How many tasks showed how tasks differ.
         between_tasks: The part of a new task's held-out errors that is due to that, as a deviation.
         growth: The share by which a scale grows for each unit of lead.
+        power: Of that straight line, which is 1/2 if errors grow as a random walk does.
+        runs: How many independent errors those of the future were worth.
         usual_lead: The lead of a row whose time is not known.
         task_ends: The time of each task's last training row, roughly.
     """
@@ -61,6 +64,8 @@ class Calibration:
     n_tasks: int | None = None
     between_tasks: float = 0.0
     growth: float = 0.0
+    power: float = 1.0
+    runs: float | None = None
     usual_lead: float = 0.0
     task_ends: Floats | None = None
 
@@ -80,7 +85,9 @@ class Calibration:
         self, method: Any, x: Floats, tasks: Ints, times: Floats | None, level: float
     ) -> Floats:
         """In the scaled target's units, for scaled rows."""
-        stretch = 1 + self.growth * self._leads(tasks, times)
+        stretch = (1 + self.growth * self._leads(tasks, times)) ** self.power
+        if self.runs is not None:
+            stretch *= _student_quantile(level, self.runs) / _normal_quantile(level)
         if self.steadying is None and has_deviations(type(method)):
             deviations = method.predictive_deviation(x, tasks, allow_new=True)
             return self._from_deviations(deviations, tasks == NEW_TASK, stretch, level)
@@ -134,12 +141,10 @@ class Calibration:
 
     def _doubt(self, level: float) -> float:
         """By how much the square of Student's quantile exceeds that of the normal one."""
-        from scipy.special import stdtrit  # slow to import
-
         if self.n_tasks is None:
             return 0.0
         return (
-            stdtrit(max(self.n_tasks - 1, 1), (1 + level) / 2) ** 2 - _normal_quantile(level) ** 2
+            _student_quantile(level, max(self.n_tasks - 1, 1)) ** 2 - _normal_quantile(level) ** 2
         )
 
 
@@ -162,7 +167,7 @@ def calibrate(method: Any, recipe: Recipe, data: TaskData, scaling: Scaling) -> 
             return found
 
     known = held_out_errors(recipe, data, scaling, of_new_tasks=False)
-    sizes = known.size
+    scale_of_error = np.ones(len(known.error))
     if not in_deviations:
         new = held_out_errors(recipe, data, scaling, of_new_tasks=True)
         found = replace(
@@ -172,25 +177,43 @@ def calibrate(method: Any, recipe: Recipe, data: TaskData, scaling: Scaling) -> 
             between_tasks=new.deviation_beyond(known),
         )
         task_scale, scale_of_error = known.task_scales(data)
-        of_known = known.steadying if len(sizes) else new.steadying
+        of_known = known.steadying if len(known.error) else new.steadying
         steadying = np.array([of_known, new.steadying]) if is_positive else None
         found = replace(found, task_scale=task_scale, steadying=steadying)
-        sizes = sizes / scale_of_error
-    if known.lead.any():
-        growth, usual_lead = _growth(sizes, known.lead), float(known.lead[known.is_next].mean())
-        sizes = sizes / (1 + growth * known.lead)
-        found = replace(found, growth=growth, usual_lead=usual_lead, task_ends=_rough_ends(data))
-    return replace(found, known=_quantiles(sizes))
+    if data.times is None or not known.lead.any():
+        return replace(found, known=_quantiles(known.size / scale_of_error))
+
+    sizes, (correlation, runs) = (
+        known.size / scale_of_error,
+        known.persistence(scale_of_error, data.times),
+    )
+    if not in_deviations:
+        # A series that wanders strays from a fit by the root of the length of its past, and that is
+        # about half of its error. A method's own deviations grow in that way by themselves.
+        origins = data.times[known.row] - known.lead
+        share_of_past = (origins.mean() - data.times.min()) / np.ptp(data.times)
+        sizes = sizes / max(share_of_past, 0.5) ** (correlation / 4)
+    growth, power = _growth(sizes, known.lead)
+    return replace(
+        found,
+        known=_quantiles(sizes / (1 + growth * known.lead) ** power),
+        growth=growth,
+        power=power,
+        runs=float(runs),
+        usual_lead=float(known.lead[known.is_next].mean()),
+        task_ends=_rough_ends(data),
+    )
 
 
-def _growth(sizes: Floats, leads: Floats) -> float:
-    """The likeliest, if errors follow a Laplace law whose scale is a straight line in the lead."""
+def _growth(sizes: Floats, leads: Floats) -> tuple[float, float]:
+    """The likeliest g and p, if errors follow a Laplace law whose scale is (1 + g lead)^p."""
 
-    def misfit(growth: float) -> float:
-        stretch = 1 + growth * leads
+    def misfit(candidate: tuple[float, float]) -> float:
+        stretch = (1 + candidate[0] * leads) ** candidate[1]
         return np.log(np.mean(sizes / stretch) + np.finfo(float).tiny) + np.log(stretch).mean()
 
-    return float(min(np.append(0, np.geomspace(0.05, 20, 60)) / leads.max(), key=misfit))
+    growths = np.append(0, np.geomspace(0.05, 100, 50)) / leads.max()
+    return min(product(growths.tolist(), (1.0, 0.5)), key=misfit)
 
 
 def _rough_ends(data: TaskData) -> Floats:
@@ -216,6 +239,12 @@ def _quantile(errors: Floats, level: float) -> float:
     place = max(level * (len(errors) + 1) - 1, 0)
     below, above = errors[int(place)], errors[min(int(place) + 1, len(errors) - 1)]
     return float(below + place % 1 * (above - below))
+
+
+def _student_quantile(level: float, freedom: float) -> float:
+    from scipy.special import stdtrit  # slow to import
+
+    return float(stdtrit(freedom, (1 + level) / 2))
 
 
 def _normal_quantile(level: float) -> float:

@@ -45,7 +45,7 @@ def test_intervals_for_the_future_allow_for_drift(method):
         model = TransferRegressor("shop", method, **options).fit(frame[past], revenue[past])
         return covered(model, frame[~past], revenue[~past], 0.9).mean()
 
-    assert coverage(time_column="week") == pytest.approx(0.9, abs=0.07)
+    assert coverage(time_column="week") == pytest.approx(0.9, abs=0.05)
     assert coverage() < 0.8
 
 
