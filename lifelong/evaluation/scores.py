@@ -7,8 +7,7 @@ import numpy as np
 from lifelong import likelihoods
 from lifelong.arrays import Bools, Floats
 from lifelong.errors import LifelongError
-from lifelong.likelihoods.base import Metric as Metric  # earlier releases had these two here
-from lifelong.likelihoods.bernoulli import auc as auc
+from lifelong.likelihoods import Likelihood
 
 STAGES = 10
 
@@ -32,6 +31,14 @@ def choose_metric(name: str | None, likelihood: str) -> str:
             f"`metric` is {name}, but the target {target}. Choose {' or '.join(family.metrics)}."
         )
     return name or next(iter(family.metrics))
+
+
+def overall_score(family: Likelihood, means: Floats, targets: Floats) -> float:
+    """The proper score of predicted means or probabilities over all rows, by which the best method
+    is chosen. A mean of the tasks' RMSEs would favour predictions that fall short of skewed
+    targets, and the AUC is blind to wrong probabilities."""
+    answers = family.link(means) if family.has_classes else means
+    return family.proper_metric.score(answers, targets)
 
 
 def best_method(final_scores: Floats, metric: str) -> int:

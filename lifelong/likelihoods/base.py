@@ -50,6 +50,11 @@ class Likelihood(ABC):
     takes_logs: ClassVar[bool] = False  # whether the `response` is the target's logarithm
     takes_exposure: ClassVar[bool] = False
 
+    @property
+    def proper_metric(self) -> Metric:
+        """The first loss among the `metrics`. Over all rows, the true means make it least."""
+        return next(metric for metric in self.metrics.values() if not metric.higher_is_better)
+
     @abstractmethod
     def loss(self, values: Floats, response: Floats) -> Floats:
         """Each row's negative log likelihood, up to a constant, with noise of variance 1."""

@@ -83,6 +83,8 @@ def study(folder, finals, *, learned=None, alone=None, baselines=None, given=Non
         "numbers_sent": ("method seed", np.zeros_like(score)),
         "tuned": ("method seed", [['{"ridge": 0.1}'] * seeds] * len(methods)),
     }
+    if "overall" in options:
+        variables["overall_score"] = ("method seed", [[v] * seeds for v in options.pop("overall")])
     if alone is not None:
         options["alone"] = ""
         variables |= {

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from lifelong.evaluation.scores import best_method
 from lifelong.report.studies.advice import advice
 from lifelong.report.studies.scores import StudyScores
 from lifelong.report.studies.tables import final_table, scores_table, when_learned_table
@@ -127,12 +126,23 @@ def test_an_estimator_fitted_to_each_task_separately_does_not_share(tmp_path):
     assert "does not help" in answer[0] and answer[1].startswith("forest has the least")
 
 
-def test_the_best_method_is_the_one_that_a_study_saves(tmp_path):
+def test_the_best_method_is_the_best_over_all_rows_and_is_the_one_that_is_saved(tmp_path):
+    finals, saves = {"stl": ALONE, "ella": 1.2 * ALONE}, {"model": "best"}
+    scores = scores_of(tmp_path, finals, overall=[20, 19], settings=saves)
+    assert advice(scores).answer == [
+        "Sharing between the 40 shops does not help with the error in revenue in the mean over "
+        "tasks, but over all held-out rows it lowers the RMSE by 5%.",
+        "ella predicts best: it has the least RMSE over all held-out rows.",
+    ]
+    first = next(csv.DictReader(io.StringIO(final_table(scores.study).csv())))
+    assert (scores.saved, first["method"], float(first["overall_score"])) == ("ella", "ella", 19)
+
+
+def test_a_file_with_no_overall_score_is_ranked_as_its_model_was_chosen(tmp_path):
     """The second task is scored once, so the means over tasks and over seeds disagree."""
-    finals = {"a": [[1, 3], [1, np.nan]], "b": [[2, 1], [2, np.nan]]}
-    scores = scores_of(tmp_path, finals)
+    scores = scores_of(tmp_path, {"a": [[1, 3], [1, np.nan]], "b": [[2, 1], [2, np.nan]]})
     assert scores.final["b"].mean() < scores.final["a"].mean()
-    assert scores.ranking(["a", "b"]).best == "ab"[best_method(scores.study["final_score"], "rmse")]
+    assert scores.ranking(["a", "b"]).best == "a"
 
 
 def test_the_when_learned_table_marks_the_best_by_that_score(tmp_path):

@@ -18,7 +18,7 @@ from lifelong.tables.writing import write_csv
 Runs = Mapping[str, list[Path]]
 """Each method's files, by seed."""
 
-FINAL = ["final_score", "final_task_score"]
+FINAL = ["final_score", "final_task_score", "overall_score"]
 SCORES = ["score", "task_score", *FINAL, *(f"final_{metric}" for metric in METRICS)]
 SCORES += ["backward_transfer", "numbers_sent", "cpu_seconds"]
 OF_TASKS = ["task_name", "scored", "agent_name"]
@@ -66,10 +66,12 @@ def run(
     ).assign(_consensus(methods))
     for prefix, scores in {"": study, "baseline_": others, "alone_": yardstick}.items():
         study[f"{prefix}final_score"] = scores.final_score
+        study[f"{prefix}overall_score"] = scores.overall_score
         study[f"{prefix}final_score_by_task"] = _by_name(scores.final_task_score, study.task_name)
     if "naive" in yardstick.coords:
         naive = yardstick[NAIVE].transpose("naive", ...)
         study["naive_final_score"] = naive.naive_final_score
+        study["naive_overall_score"] = naive.naive_overall_score
         study["naive_final_score_by_task"] = _by_name(naive.naive_final_task_score, study.task_name)
     study.update(_held_out(methods, alone[0]))
 

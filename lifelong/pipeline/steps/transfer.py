@@ -11,7 +11,7 @@ from lifelong.arrays import Floats
 from lifelong.config.component import Component
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.naive import naive_forecasts
-from lifelong.evaluation.scores import METRICS
+from lifelong.evaluation.scores import METRICS, overall_score
 from lifelong.evaluation.study import Outcome, evaluate, score_tasks
 from lifelong.pipeline.provenance import Provenance
 from lifelong.pipeline.study_data import read_study_data, study_recipe
@@ -95,27 +95,32 @@ def _scores(outcome: Outcome, names: list[str]) -> Variables:
 
 def _held_out(outcome: Outcome, data: TaskData, stream: Stream) -> Variables:
     """A row that came from no table is numbered within its task. Tasks go by their sorted names."""
-    rows = outcome.rows
+    rows, targets = outcome.rows, data.tasks.targets[outcome.rows]
     numbers = data.place_in_task + 1 if stream.row_in_table is None else stream.row_in_table
     rank_of_task = np.argsort(np.argsort(np.array(stream.names, dtype=object)))
     return {
         "name_of_row": ("held_out", rank_of_task[data.task_of_row[rows]]),
         "row": ("held_out", numbers[rows]),
-        "observation": ("held_out", data.tasks.targets[rows]),
+        "observation": ("held_out", targets),
         "prediction": ("held_out", outcome.predictions),
+        "overall_score": ("", overall_score(data.family, outcome.predictions, targets)),
     }
 
 
 def _naive(outcome: Outcome, data: TaskData, stream: Stream, split: StudySplit) -> Variables:
     forecasts = naive_forecasts(data, split.folds(data), _cycles(stream))
     held_out = np.array([values[outcome.rows] for values in forecasts.values()])
+    means, targets = held_out, data.tasks.targets[outcome.rows]
+    if data.family.takes_exposure:
+        means = np.where(held_out == 0, LEAST_COUNT, held_out)
     if outcome.metric == "poisson_deviance":
-        held_out[held_out == 0] = LEAST_COUNT
+        held_out = means
     scores = np.array([score_tasks(data, outcome.rows, each, outcome.metric) for each in held_out])
     return {
         "naive": ("naive", list(forecasts)),
         "naive_prediction": ("naive held_out", held_out),
         "naive_final_task_score": ("naive task", scores),
+        "naive_overall_score": ("naive", [overall_score(data.family, m, targets) for m in means]),
         "naive_final_score": ("naive", scores[:, outcome.scored].mean(axis=1)),
     }
 

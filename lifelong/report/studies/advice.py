@@ -23,9 +23,9 @@ def _on_naive_forecasts(scores: StudyScores) -> Section:
     if not scores.naive:
         return Section()
     best, naive = scores.ranking(scores.candidates).best, scores.ranking(scores.naive).best
-    pair, forecast = scores.ranking([naive, best]), scores.label(naive).lower()
+    pair, forecast = scores.ranking_by_metric([naive, best]), scores.label(naive).lower()
     gain = scores.gain(*pair.order).mean
-    doubt = ", though that may be chance" * bool(pair.rivals)
+    doubt = ", though that may be chance" if pair.rivals else ""
     lead = f"has {_percent(gain)} less {_measure(scores)} than"
     if pair.best == best:
         said = f"{scores.label(best)} {lead} the best naive forecast, the {forecast}{doubt}."
@@ -46,12 +46,14 @@ def _on_sharing(scores: StudyScores) -> Section:
     best, alone = scores.ranking(sharing).best, scores.ranking(separate).best
     gain, target = scores.gain(best, alone), target_of(scores.study)
     measure = f"the {_measure(scores)}"
-    measure += f" {'in' if _measure(scores) == 'error' else 'for'} {target}" * bool(target)
+    if target:
+        measure += f" {'in' if _measure(scores) == 'error' else 'for'} {target}"
     if gain.low > 0:
         verb = "raises" if scores.metric.higher_is_better else "lowers"
         effect = f"{verb} {measure} by {_percent(gain.mean)}"
     else:
-        effect = f"does not {'clearly ' * bool(gain.mean > 0)}help with {measure}"
+        effect = f"does not {'clearly help' if gain.mean > 0 else 'help'} with {measure}"
+    effect += _unless_all_rows_disagree(scores, best, alone, gain)
     compared = _compared(scores, gain, "learning each one alone")
     return Section(
         [f"Sharing between the {tasks_of(scores.study, len(scores.study['task']))} {effect}."],
@@ -59,13 +61,38 @@ def _on_sharing(scores: StudyScores) -> Section:
     )
 
 
+def _unless_all_rows_disagree(scores: StudyScores, best: str, alone: str, gain: Estimate) -> str:
+    """The end of the sentence on sharing, where all rows together tell against the tasks' mean."""
+    if not scores.overall or not scores.overall[alone].mean():
+        return ""
+    change = 100 * (scores.overall[best].mean() / scores.overall[alone].mean() - 1)
+    if not ((change < 0 and gain.mean < 0) or (change > 0 and gain.low > 0)):
+        return ""
+    return (
+        f" in the mean over tasks, but over all held-out rows it "
+        f"{'lowers' if change < 0 else 'raises'} the {scores.family.proper_metric.label} by "
+        f"{_percent(abs(change))}"
+    )
+
+
 def _on_the_best(scores: StudyScores) -> Section:
     if len(scores.candidates) == 1:
         return Section()
-    ranking = scores.ranking(scores.candidates)
+    ranking = scores.ranking_by_metric(scores.candidates)
     honour = f"the {'highest' if scores.metric.higher_is_better else 'least'} {_measure(scores)}"
-    honour += " of the methods" * bool(scores.naive)
-    return Section([ranking.in_words(lambda name: _as_configured(scores, name), honour)])
+    if scores.naive:
+        honour += " of the methods"
+    if (best := scores.ranking(scores.candidates).best) == ranking.best:
+        return Section([ranking.in_words(lambda name: _as_configured(scores, name), honour)])
+    said = (
+        f"{_as_configured(scores, best)} predicts best: it has the least "
+        f"{scores.family.proper_metric.label} over all held-out rows."
+    )
+    other = (
+        f"The mean of the tasks' {scores.metric.label} favours {scores.label(ranking.best)}, but "
+        "it does not decide, since biased predictions can do well by it."
+    )
+    return Section([said], [other])
 
 
 def _on_ignoring_tasks(scores: StudyScores) -> Section:

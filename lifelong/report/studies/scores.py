@@ -24,7 +24,8 @@ class StudyScores:
     """`final` has each entry's final score on each task, averaged over the seeds that scored it.
 
     Its entries are the listed `methods` and, as far as the file has them, the baselines, learning
-    alone and the `naive` forecasts. Files of version 1.0 have only the listed methods.
+    alone and the `naive` forecasts. Files of version 1.0 have only the listed methods. `overall`
+    has each seed's proper score over all held-out rows, and is empty before version 1.3.
     """
 
     def __init__(self, study: Result) -> None:
@@ -35,14 +36,17 @@ class StudyScores:
         self.tasks, self._task_of = np.unique(study["task_name"][self._scored], return_inverse=True)
         self.final = dict(zip(self.methods, self.by_task("final_task_score"), strict=True))
         self.final_by_seed = dict(zip(self.methods, study["final_score"], strict=True))
+        self.overall: dict[str, Floats] = {}
+        if "overall_score" in study:
+            self.overall = dict(zip(self.methods, study["overall_score"], strict=True))
         if "baseline_final_score_by_task" in study:
             for k, name in enumerate(study["baseline"]):
-                self._add(name, "baseline_final_score", k)
+                self._add(name, "baseline", k)
         if "alone_final_score_by_task" in study and not study.attributes["alone"]:
-            self._add(ALONE, "alone_final_score", ...)
+            self._add(ALONE, "alone", ...)
         self.naive = [f"({name})" for name in study["naive"]] if "naive" in study else []
         for k, name in enumerate(self.naive):
-            self._add(name, "naive_final_score", k)
+            self._add(name, "naive", k)
         self.alone = ALONE if ALONE in self.final else study.attributes.get("alone", "stl")
         self.has_agents = study.attributes.get("agents", study.settings["agents"]) > 1
         has_classes = study.attributes["metric"] in named("bernoulli").metrics
@@ -59,7 +63,15 @@ class StudyScores:
         return estimate(values.mean(axis=0, keepdims=True) if self.same_split else values)
 
     def ranking(self, names: list[str]) -> Ranking:
-        """By the mean final score, as `model: best` is chosen. Ties are judged over tasks."""
+        """By the overall score, as `model: best` is chosen. A lead counts as more than chance only
+        if the tasks' final scores bear it out."""
+        if not self.overall:
+            return self.ranking_by_metric(names)
+        means = [self.overall[name].mean() for name in names]
+        return Ranking(names, [self.sign * self.final[name] for name in names], means)
+
+    def ranking_by_metric(self, names: list[str]) -> Ranking:
+        """By the mean final score. Ties are judged over tasks."""
         means = [self.sign * self.final_by_seed[name].mean() for name in names]
         return Ranking(names, [self.sign * self.final[name] for name in names], means)
 
@@ -123,12 +135,14 @@ class StudyScores:
     def named(self, name: str) -> Named:
         return Named(name.strip("()"), self.label(name))
 
-    def _add(self, name: str, variable: str, index: Any) -> None:
+    def _add(self, name: str, prefix: str, index: Any) -> None:
         if name not in self.final:
             place = {task: k for k, task in enumerate(self.study["name"])}
-            by_name = self.study.part(f"{variable}_by_task", index)
+            by_name = self.study.part(f"{prefix}_final_score_by_task", index)
             self.final[name] = np.nanmean(by_name[:, [place[t] for t in self.tasks]], axis=0)
-            self.final_by_seed[name] = self.study.part(variable, index)
+            self.final_by_seed[name] = self.study.part(f"{prefix}_final_score", index)
+            if self.overall:
+                self.overall[name] = self.study.part(f"{prefix}_overall_score", index)
 
     def _was_not_shuffled(self) -> bool:
         return self.study.settings["dataset"].get("shuffle") is False

@@ -64,6 +64,7 @@ def final_table(study: Result) -> Table:
         Column("final_score", f"Final {scores.metric.label}", meaning, interval=True): finals,
         **_gains(scores, names),
         **_second_metric(scores, names),
+        **_overall(scores, names),
     }
     note = f"{NAIVE_NOTE} {BOLD}" if scores.naive else BOLD
     return Table.of(columns, "Methods once all tasks are learned, best first", note)
@@ -101,6 +102,7 @@ def scores_table(study: Result) -> Table:
         Column("level_with_best"): [int(name in ranking.level) for name in methods],
         **_second_metric(scores, methods),
         **_costs(scores),
+        **_overall(scores, methods),
     }
     return Table.of(columns)
 
@@ -140,6 +142,14 @@ def _costs(scores: StudyScores) -> Columns:
     if CPU_SECONDS.key in study:
         columns[CPU_SECONDS] = [float(f"{s:.2g}") for s in study[CPU_SECONDS.key].mean(axis=1)]
     return columns
+
+
+def _overall(scores: StudyScores, names: list[str]) -> Columns:
+    if not scores.overall:
+        return {}
+    heading = f"{capitalised(scores.family.proper_metric.label)}, all rows"
+    meaning = "Over all held-out rows together; less is better. It orders the methods."
+    return {Column("overall_score", heading, meaning): [scores.overall[n].mean() for n in names]}
 
 
 def _second_metric(scores: StudyScores, names: list[str]) -> Columns:
