@@ -22,7 +22,8 @@ from lifelong.collective.codes import lasso
 from lifelong.collective.quadratics import Factored
 from lifelong.config.studies import METHOD
 from lifelong.datasets.synthetic import Planted
-from lifelong.evaluation.scores import auc, jumpstart
+from lifelong.evaluation.scores import jumpstart
+from lifelong.likelihoods.bernoulli import auc
 from lifelong.transfer.cost import StudySize, TooLargeError
 
 TASKS = Planted(tasks=30).load(0).read(0, 30)

@@ -6,9 +6,10 @@ from sklearn.linear_model import LogisticRegression
 from lifelong import LifelongError
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.recipe import Recipe
-from lifelong.evaluation.scores import best_method, jumpstart
+from lifelong.evaluation.scores import jumpstart, overall_score
 from lifelong.evaluation.study import evaluate
 from lifelong.evaluation.tuning import Validation
+from lifelong.likelihoods import named
 from lifelong.tasks.splits import RowSplit, TaskSplit, TimeSplit
 from lifelong.tasks.stream import Tasks
 
@@ -113,7 +114,6 @@ def test_a_metric_must_suit_the_target():
 @pytest.mark.parametrize(("metric", "sign"), [("auc", 1), ("log_loss", -1), ("mae", -1)])
 def test_only_auc_is_better_when_higher(metric, sign):
     assert jumpstart(np.array([0.6]), np.array([0.5]), metric) == pytest.approx(20 * sign)
-    assert best_method(np.array([[0.5], [0.6]]), metric) == (sign > 0)
 
 
 @pytest.mark.parametrize(("metric", "power"), [("rmse", 2), ("mae", 1)])
@@ -131,3 +131,13 @@ def test_the_scaled_target_has_mean_two_and_a_texts_vector_is_left_alone():
     assert (scaled.targets.mean(), scaled.targets.std()) == pytest.approx((2, 1))
     assert scaled.features[:, 0].std() == pytest.approx(1)
     np.testing.assert_array_equal(scaled.features[:, 1], data.tasks.features[:, 1])
+
+
+def test_the_overall_score_prefers_the_mean_where_the_tasks_scores_do_not():
+    """One task in ten has a claim, so predicting 0 has the lesser mean of the tasks' RMSEs."""
+    claims, normal = np.eye(10)[0] * 100, named("normal")
+    assert np.abs(claims - 0).mean() < np.abs(claims - 10).mean()
+    assert overall_score(normal, np.full(10, 10), claims) == pytest.approx(30)
+    assert overall_score(normal, np.zeros(10), claims) == pytest.approx(1000**0.5)
+    sure = overall_score(named("bernoulli"), np.array([0.9, 0.99]), np.array([0, 1]))
+    assert sure == pytest.approx(-np.log(0.1 * 0.99) / 2)
