@@ -20,6 +20,33 @@ class CoLLA(NetworkMethod, OnlineDictionaryMethod):
 
     In each step, every agent encodes its new task under its own dictionary. The agents then
     exchange dictionaries, and neither rows nor codes, with their neighbours.
+
+    Parameters
+    ----------
+    rounds
+        How often neighbours exchange dictionaries in each step.
+    ridge
+        gamma, the penalty on the squared slopes of a task's own fit.
+    atoms
+        k, the number of shared parts in the dictionary L.
+    sparsity
+        mu, the penalty on the absolute values of a task's code s.
+    shrinkage
+        lambda, the penalty on the squares of the dictionary.
+    graph
+        Who talks to whom: `line`, `star`, `complete`, `random`, or a list of pairs of agents.
+    link_failure, link_lifetime
+        The chance that a link is down, and the number of rounds after which that is drawn afresh.
+    awake
+        The chance that an agent takes part in a round.
+    n_agents
+        How many agents take the tasks in turn.
+    likelihood, classification
+        The kind of target: one of `likelihoods`. `classification=True` is short for `bernoulli`.
+    fit_intercept
+        Whether each task has an intercept.
+    random_state
+        Seeds the first dictionary, a random graph and the failures.
     """
 
     label = "CoLLA"

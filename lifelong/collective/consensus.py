@@ -16,9 +16,9 @@ import numpy as np
 from numba import njit
 
 from lifelong.arrays import Bools, Floats, Ints
-from lifelong.collective import positive
 from lifelong.collective.links import Faults as Faults  # older pickles look for it here
 from lifelong.collective.links import Network
+from lifelong.collective.quadratics import invert, plus_diagonal
 
 
 class Consensus(Network):
@@ -41,8 +41,8 @@ class Consensus(Network):
             self._rho = np.sqrt(shrinkage * steepest[edges].mean(axis=1) / self.graph.stiffness)
             self.numbers_sent += edges.size
         coupling = np.bincount(edges.ravel(), np.repeat(self._rho, 2), self.graph.n_agents)
-        systems = positive.plus_diagonal(hessians.copy(), 2.0 * coupling[:, None])
-        self._inverses = np.array([positive.invert(system) for system in systems])
+        systems = plus_diagonal(hessians.copy(), 2.0 * coupling[:, None])
+        self._inverses = np.array([invert(system) for system in systems])
         self._right_sides = right_sides
 
     def exchange(self, rounds: int) -> None:

@@ -11,8 +11,7 @@ import numpy as np
 from annotated_types import Interval
 
 from lifelong.arrays import Floats
-from lifelong.collective.positive import plus_diagonal
-from lifelong.collective.quadratics import compiled
+from lifelong.collective.quadratics import compiled, plus_diagonal
 from lifelong.parameters import NonNegative, Positive
 from lifelong.seeding import generator
 from lifelong.transfer.base import PENALTIES, Grid, TransferMethod

@@ -7,16 +7,35 @@ from typing import Any
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.collective import positive
 from lifelong.collective.dictionary import OnlineDictionaryMethod
+from lifelong.collective.quadratics import solve
 
 
 @dataclass(eq=False, kw_only=True)
 class ELLA(OnlineDictionaryMethod):
     """ELLA (Ruvolo and Eaton 2013): encode the new task, then solve H vec(L) = g.
 
-    `isolated` agents each learn a dictionary from their own tasks. Otherwise one agent is sent
-    every task's rows.
+    Parameters
+    ----------
+    isolated
+        Each agent learns a dictionary from its own tasks. Otherwise one agent is sent every task's
+        rows.
+    ridge
+        gamma, the penalty on the squared slopes of a task's own fit.
+    atoms
+        k, the number of shared parts in the dictionary L.
+    sparsity
+        mu, the penalty on the absolute values of a task's code s.
+    shrinkage
+        lambda, the penalty on the squares of the dictionary.
+    n_agents
+        How many agents take the tasks in turn.
+    likelihood, classification
+        The kind of target: one of `likelihoods`. `classification=True` is short for `bernoulli`.
+    fit_intercept
+        Whether each task has an intercept.
+    random_state
+        Seeds the first dictionary.
     """
 
     label = "ELLA"
@@ -44,4 +63,4 @@ class ELLA(OnlineDictionaryMethod):
         self._absorb(agent, x, y)
         self._seen[agent] += 1
         system = self._system(self._a[agent], self._b[agent], self._seen[agent])
-        self.dictionaries_[agent] = positive.solve(*system).reshape(self._first.shape)
+        self.dictionaries_[agent] = solve(*system).reshape(self._first.shape)

@@ -8,10 +8,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.collective import positive
 from lifelong.collective.dictionary import DictionaryMethod
 from lifelong.collective.offline import OfflineMethod
-from lifelong.collective.quadratics import Quadratics, quadratics
+from lifelong.collective.quadratics import Quadratics, quadratics, solve
 from lifelong.parameters import Count
 from lifelong.transfer.base import Grid
 from lifelong.transfer.fits import fit_alone, quadratic_model
@@ -21,9 +20,29 @@ from lifelong.transfer.fits import fit_alone, quadratic_model
 class GOMTL(DictionaryMethod, OfflineMethod):
     """GO-MTL (Kumar and Daume 2012): one learner alternates between all codes and the dictionary.
 
-    It minimises the mean over tasks of the true loss plus mu |s|_1, plus lambda |L|^2. `ridge`
-    only shapes the single-task fits, whose leading singular vectors are the first dictionary.
+    It minimises the mean over tasks of the true loss plus mu |s|_1, plus lambda |L|^2.
     For the logistic loss, each half of an iteration is one damped Newton step.
+
+    Parameters
+    ----------
+    iterations
+        How often the codes, and then the dictionary, are fitted.
+    ridge
+        Shapes only the single-task fits, whose leading singular vectors are the first dictionary.
+    atoms
+        k, the number of shared parts in the dictionary L.
+    sparsity
+        mu, the penalty on the absolute values of a task's code s.
+    shrinkage
+        lambda, the penalty on the squares of the dictionary.
+    n_agents
+        How many agents take the tasks in turn.
+    likelihood, classification
+        The kind of target: one of `likelihoods`. `classification=True` is short for `bernoulli`.
+    fit_intercept
+        Whether each task has an intercept.
+    random_state
+        Seeds any first atoms that the single-task fits do not supply.
     """
 
     label = "GO-MTL"
@@ -52,7 +71,7 @@ class GOMTL(DictionaryMethod, OfflineMethod):
             models = self._models(codes @ dictionary, models)
             a, b = np.zeros((dictionary.size, dictionary.size)), np.zeros(dictionary.size)
             models.add_statistics(codes, a, b)
-            proposal = positive.solve(*self._system(a, b, len(codes))).reshape(dictionary.shape)
+            proposal = solve(*self._system(a, b, len(codes))).reshape(dictionary.shape)
             dictionary = self._step(partial(self._objective, codes), dictionary, proposal)
             models = self._models(codes @ dictionary, models)
         self.dictionaries_ = dictionary[None]

@@ -24,11 +24,32 @@ class Hierarchical(DecentralisedMethod):
 
     The M-step needs only the network's averages of 4d + 5 sums u, so agents share neither rows nor
     a task's own model. They track those averages with Metropolis weights P, as
-    z <- P^r (z + u_new - u_old), where r is `exchanges`. Too few exchanges make EM unstable on a
-    star, so the default is one per agent, and at least 20. Each step has `em_steps` of these.
+    z <- P^r (z + u_new - u_old).
 
-    With two `levels`, each agent has a mean of its own, which is drawn about the network's. How far
-    agents differ is learned too, from 2d + 1 further sums.
+    Parameters
+    ----------
+    em_steps
+        The rounds of EM in each step.
+    exchanges
+        r, the rounds of averaging in each of those. Too few make EM unstable on a star, so the
+        default is one for each agent, and at least 20.
+    levels
+        With 2, each agent has a mean of its own, which is drawn about the network's. How far agents
+        differ is learned too, from 2d + 1 further sums.
+    graph
+        Who talks to whom: `line`, `star`, `complete`, `random`, or a list of pairs of agents.
+    link_failure, link_lifetime
+        The chance that a link is down, and the number of rounds after which that is drawn afresh.
+    awake
+        The chance that an agent takes part in a round.
+    n_agents
+        How many agents take the tasks in turn.
+    likelihood, classification
+        The kind of target: one of `likelihoods`. `classification=True` is short for `bernoulli`.
+    fit_intercept
+        Whether each task has an intercept.
+    random_state
+        Seeds a random graph and the failures.
     """
 
     label = "Hierarchical"

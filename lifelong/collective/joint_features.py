@@ -16,6 +16,21 @@ class JointFeatures(PenalisedMethod):
 
     The norm is the sum over features of the length of that feature's weights in all tasks. The
     intercepts count as one more feature, less their mean, so a task of one class has a finite fit.
+
+    Parameters
+    ----------
+    penalty
+        The weight of the norm, beside the mean loss over all rows.
+    iterations
+        The most steps that the solver may take.
+    n_agents
+        How many agents take the tasks in turn.
+    likelihood, classification
+        The kind of target: one of `likelihoods`. `classification=True` is short for `bernoulli`.
+    fit_intercept
+        Whether each task has an intercept.
+    random_state
+        Every method takes a seed, but this one draws nothing.
     """
 
     label = "Joint features"

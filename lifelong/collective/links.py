@@ -29,6 +29,21 @@ class Network:
 
     `numbers_sent` counts every number that has crossed a link, in each direction.
 
+    Parameters
+    ----------
+    n_agents
+        The agents are numbered from 0.
+    graph
+        Who talks to whom: `line`, `star`, `complete`, `random`, or a list of pairs of agents.
+    link_failure, link_lifetime
+        The chance that a link is down, and the number of rounds after which that is drawn afresh.
+    awake
+        The chance that an agent takes part in a round.
+    random_state
+        Seeds a random graph and the failures.
+
+    Examples
+    --------
     >>> network = Network(3, "line")
     >>> network.send([[10], [20], [30]])[1]
     {0: array([10.]), 2: array([30.])}

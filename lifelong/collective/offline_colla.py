@@ -16,8 +16,37 @@ from lifelong.transfer.fits import summarise
 
 @dataclass(eq=False, kw_only=True)
 class OfflineCoLLA(NetworkMethod, OfflineMethod):
-    """For `iterations` times, each agent encodes all its tasks afresh and the network runs its
-    `rounds`."""
+    """CoLLA with every task at hand (Rostami and Eaton 2018), so that codes can be revised.
+
+    Parameters
+    ----------
+    iterations
+        How often each agent encodes all its tasks afresh.
+    rounds
+        How often neighbours exchange dictionaries in each iteration.
+    ridge
+        gamma, the penalty on the squared slopes of a task's own fit.
+    atoms
+        k, the number of shared parts in the dictionary L.
+    sparsity
+        mu, the penalty on the absolute values of a task's code s.
+    shrinkage
+        lambda, the penalty on the squares of the dictionary.
+    graph
+        Who talks to whom: `line`, `star`, `complete`, `random`, or a list of pairs of agents.
+    link_failure, link_lifetime
+        The chance that a link is down, and the number of rounds after which that is drawn afresh.
+    awake
+        The chance that an agent takes part in a round.
+    n_agents
+        How many agents take the tasks in turn.
+    likelihood, classification
+        The kind of target: one of `likelihoods`. `classification=True` is short for `bernoulli`.
+    fit_intercept
+        Whether each task has an intercept.
+    random_state
+        Seeds the first dictionary, a random graph and the failures.
+    """
 
     label = "Offline CoLLA"
     description = "Agents with all their tasks at hand agree on the parts of their linear models."

@@ -15,7 +15,21 @@ from lifelong.transfer.fits import Offset, correction, fit_alone
 
 @dataclass(eq=False, kw_only=True)
 class Pooled(OfflineMethod):
-    """A single penalised fit to the rows of every task, as if they were one."""
+    """A single penalised fit to the rows of every task, as if they were one.
+
+    Parameters
+    ----------
+    ridge
+        The penalty on the squared slopes, beside the mean loss.
+    n_agents
+        How many agents take the tasks in turn.
+    likelihood, classification
+        The kind of target: one of `likelihoods`. `classification=True` is short for `bernoulli`.
+    fit_intercept
+        Whether each task has an intercept.
+    random_state
+        Every method takes a seed, but this one draws nothing.
+    """
 
     label = "Pooled"
     description = "Fits one linear model to all rows, and ignores the tasks."

@@ -1,7 +1,8 @@
-"""Many tasks' losses, each as w'Gamma w - 2 c'w, in whichever form takes less memory.
+"""Many tasks' losses, each as w'Gamma w - 2 c'w, and the systems that minimise them.
 
 Gamma = F'F + penalty, for a factor F with a row for each of the task's rows. Storing Gamma is
-faster, but for many short tasks with many columns it would take far more memory than the data.
+faster, but for many short tasks with many columns it would take far more memory than the data. So
+the losses are kept in whichever form suits their size.
 """
 
 from collections.abc import Sequence
@@ -67,6 +68,38 @@ class Factored:
 
 
 Quadratics = Stored | Factored
+
+
+def solve(matrix: Floats, right_side: Floats) -> Floats:
+    """For a positive definite matrix, by Cholesky's method, which takes half of LU's work.
+
+    LAPACK is called directly, because on matrices this small SciPy's checks cost as much as the
+    work. Where rounding has left a matrix indefinite, LU still gives an answer.
+    """
+    _, solution, failed = _lapack().dposv(matrix.T, right_side, lower=True)
+    return np.linalg.solve(matrix, right_side) if failed else solution
+
+
+def invert(matrix: Floats) -> Floats:
+    """A positive definite matrix, in the same way."""
+    root, failed = _lapack().dpotrf(matrix.T, lower=True)
+    if failed:
+        return np.linalg.inv(matrix)
+    inverse_root, _ = _lapack().dtrtri(root, lower=True, overwrite_c=True)
+    return inverse_root.T @ inverse_root
+
+
+def plus_diagonal(matrices: Floats, values: Floats | float) -> Floats:
+    """Add to the diagonal of a matrix, or of each in a stack, in place."""
+    np.einsum("...ii->...i", matrices)[...] += values
+    return matrices
+
+
+@cache
+def _lapack() -> ModuleType:
+    from scipy.linalg import lapack  # slow to import
+
+    return lapack
 
 
 @cache

@@ -16,8 +16,23 @@ from lifelong.transfer.fits import Offset, correction, fit_alone
 class STL(TransferMethod):
     """Each task alone: the mean loss plus gamma |w|^2, where gamma is `ridge`.
 
-    `penalise_intercept` shrinks the intercept too, which handicaps it when targets are off centre.
+    Parameters
+    ----------
+    ridge
+        gamma, the penalty on the squared slopes.
+    penalise_intercept
+        Shrinks the intercept too, which handicaps the fit when targets are off centre.
+    n_agents
+        How many agents take the tasks in turn.
+    likelihood, classification
+        The kind of target: one of `likelihoods`. `classification=True` is short for `bernoulli`.
+    fit_intercept
+        Whether each task has an intercept.
+    random_state
+        Every method takes a seed, but this one draws nothing.
 
+    Examples
+    --------
     >>> STL(ridge=1).partial_fit([[-1], [1]], [3, 7], task="a").predict([[1]], task="a")
     array([6.])
     """

@@ -16,7 +16,24 @@ class TraceNorm(PenalisedMethod):
     """The trace-norm baseline of MALSAR (Zhou, Chen and Ye 2011), taken about the tasks' mean.
 
     The norm is the sum of the singular values of the weights less their mean, so tasks differ in
-    few directions. The mean's slopes cost `ridge` x their square.
+    few directions.
+
+    Parameters
+    ----------
+    penalty
+        The weight of the norm, beside the mean loss over all rows.
+    ridge
+        The penalty on the squared slopes of the tasks' mean.
+    iterations
+        The most steps that the solver may take.
+    n_agents
+        How many agents take the tasks in turn.
+    likelihood, classification
+        The kind of target: one of `likelihoods`. `classification=True` is short for `bernoulli`.
+    fit_intercept
+        Whether each task has an intercept.
+    random_state
+        Every method takes a seed, but this one draws nothing.
     """
 
     label = "Trace norm"

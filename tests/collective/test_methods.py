@@ -16,10 +16,9 @@ from lifelong.collective import (
     OfflineCoLLA,
     Pooled,
     ScikitLearn,
-    positive,
 )
 from lifelong.collective.codes import lasso
-from lifelong.collective.quadratics import Factored
+from lifelong.collective.quadratics import Factored, invert, solve
 from lifelong.config.studies import METHOD
 from lifelong.datasets.synthetic import Planted
 from lifelong.evaluation.scores import jumpstart
@@ -124,8 +123,8 @@ def test_short_wide_tasks_are_not_held_as_gram_matrices(method):
 @pytest.mark.parametrize("matrix", [[[2.0, 1], [1, 3]], [[1.0, 2], [2, 1]]])
 def test_systems_are_solved_whether_or_not_they_are_definite(matrix):
     matrix = np.array(matrix)
-    np.testing.assert_allclose(matrix @ positive.solve(matrix, np.array([1.0, 2])), [1, 2])
-    np.testing.assert_allclose(matrix @ positive.invert(matrix), np.eye(2), atol=1e-12)
+    np.testing.assert_allclose(matrix @ solve(matrix, np.array([1.0, 2])), [1, 2])
+    np.testing.assert_allclose(matrix @ invert(matrix), np.eye(2), atol=1e-12)
 
 
 def test_a_study_past_the_limit_is_refused_from_its_size_alone():
