@@ -85,11 +85,12 @@ def consensus_figure(study: Result, options: FigureOptions) -> Canvas:
     plain_ticks(axes.xaxis)
     plain_ticks(axes.yaxis)
     canvas.label(axes, "Round", "Relative distance from the central dictionary")
+    has_seeds = len(study["seed"]) > 1
     canvas.explain(
         "The dictionary is the knowledge that they share, and in each round they exchange it with "
         "their neighbours. The curve is the farthest agent's distance from the dictionary that one "
         "central learner would find, relative to its size.",
-        "It is the median over seeds, with bars between the quartiles." * (len(study["seed"]) > 1),
+        "It is the median over seeds, with bars between the quartiles." if has_seeds else "",
     )
     canvas.legend()
     return canvas
@@ -140,7 +141,7 @@ def _compared(study: Result) -> dict[str, style.Appearance]:
 
 def _about_marks(scores: StudyScores) -> str:
     has_bars = len(scores.study["seed"]) > 1 and not scores.same_split
-    return "Marks are means over the seeds, and bars their 95% intervals." * has_bars
+    return "Marks are means over the seeds, and bars their 95% intervals." if has_bars else ""
 
 
 def _score_label(scores: StudyScores) -> str:
