@@ -13,7 +13,7 @@ from lifelong.errors import LifelongError
 from lifelong.likelihoods import LIKELIHOODS
 from lifelong.tables.file import FORECAST_ROLES, ROLES, TableFile
 
-FOR_GROUPS = (*ROLES, "likelihood", "bad_rows")
+FOR_GROUPS = (*ROLES, "likelihood", "bad_rows", "no_time")
 FOR_FORECASTS = (*FORECAST_ROLES, "columns")
 
 
@@ -22,9 +22,21 @@ def add_to(commands: Any) -> None:
     init = commands.add_parser("init", help="write a commented config, or propose one for a table")
     init.add_argument("table", nargs="?", type=Path, help="a CSV, TSV, Excel or Parquet file")
     init.add_argument("--to", type=Path, default="config.yaml", help="default: config.yaml")
-    init.add_argument("--task-column", help="the column that names each row's task")
+    init.add_argument(
+        "--task-column",
+        action="append",
+        help="the column that names each row's task; repeat the flag if several do so together",
+    )
     init.add_argument("--target", help="the column to predict, or the observations")
-    init.add_argument("--time-column", help="the column of dates or numbers that orders the rows")
+    time = init.add_mutually_exclusive_group()
+    time.add_argument(
+        "--time-column",
+        action="append",
+        help="the dates or numbers that order the rows; repeat the flag for a year and a month",
+    )
+    time.add_argument(
+        "--no-time", action="store_true", help="split the rows at random, whatever dates they have"
+    )
     init.add_argument("--text-column", help="a column of sentences to learn from")
     init.add_argument("--agent-column", help="the column that says which agent owns each task")
     init.add_argument("--exposure-column", help="for counts, what their mean is proportional to")
@@ -69,6 +81,8 @@ def _init(options: argparse.Namespace) -> None:
     if options.table:
         print(text)
     name = "" if options.to == Path("config.yaml") else f" {shlex.quote(str(options.to))}"
+    if "# keep_wild_targets:" in text:
+        print("Some targets lie far from all others. Set `keep_wild_targets` where it says so.")
     print(f"Wrote {options.to}. Check it, and start it with `lifelong run{name}`.")
 
 

@@ -14,6 +14,7 @@ FLAG_OF_KEY = {
     "day_first": "--day-first or --no-day-first",
     "year_first": "--year-first or --no-year-first",
     "missing": "--missing",
+    "zero": "--zero",
     "keep_leading_zeros": "--keep-leading-zeros or --no-keep-leading-zeros",
 }
 
@@ -38,6 +39,12 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
         action="append",
         metavar="MARK",
         help="a word or number that stands for a missing value; repeat the flag for each",
+    )
+    flags.add_argument(
+        "--zero",
+        action="append",
+        metavar="MARK",
+        help="a mark, such as a dash, that stands for 0 among numbers; repeat the flag for each",
     )
     flags.add_argument(
         "--keep-leading-zeros",

@@ -72,14 +72,18 @@ def stream_of_table(
         agent_names=table.agent_names or (),
     )
     names = {"target": "y"} | table.names  # an estimator's targets have no column
-    schema = Schema(**names, classes=table.classes, encoder=encoder.to_json())
+    schema = Schema(
+        **names,
+        classes=table.classes,
+        encoder=encoder.to_json(),
+        keep_wild_targets=grouping.keep_wild_targets,
+    )
     return replace(
         options._stream(rows, seed),
         schema=schema,
         incomplete=any(encoding.flagged for encoding in encoder.encodings),
         feature_columns=encoder.feature_columns,
         coded=encoder.coded,
-        keep_wild_targets=grouping.keep_wild_targets,
     )
 
 

@@ -7,12 +7,12 @@ from typing import Any, Self
 import numpy as np
 
 from lifelong.arrays import Bools, Floats, Ints
-from lifelong.datasets.wild import wild_rows
 from lifelong.errors import LifelongError, listed
 from lifelong.features.label_means import LabelMeans, encode_labels
 from lifelong.features.scaling import Scaling
 from lifelong.likelihoods import Likelihood, named
 from lifelong.seeding import generator
+from lifelong.tables.grouped.wild import wild_rows
 from lifelong.tasks.copies import find_copies
 from lifelong.tasks.folds import Layout
 from lifelong.tasks.limits import MAX_STUDY_VALUES
@@ -73,7 +73,6 @@ class TaskData(Layout):
             exposure=stream.exposure,
             row_in_table=stream.row_in_table,
             agent_of_task=stream.agent_of_task,
-            keep_wild_targets=stream.keep_wild_targets,
         )
         return data._examined() if stream.schema else data
 
@@ -141,7 +140,7 @@ class TaskData(Layout):
         tasks = replace(self.tasks, targets=np.where(alone, usual, self.tasks.targets))
         return replace(self, tasks=tasks, wild=None).select(alone | ~self.wild)
 
-    def notes(self, task_names: Sequence[str]) -> list[str]:
+    def notes(self, task_names: Sequence[str] = ()) -> list[str]:
         """What is done about wild targets and copies of rows."""
         notes = []
         if self.wild is not None and self.row_in_table is not None:

@@ -27,8 +27,7 @@ def naive_forecasts(
     rates, has_season = data.tasks.targets / data.weights, False
     last, seasonal = np.full((2, len(tasks)), np.nan)
     for train, test, *_ in folds:
-        known = data.tame(train)
-        history = History(tasks[known], times[known], rates[known])
+        history = History(tasks[train], times[train], rates[train])
         last[test] = seasonal[test] = history.last_value(tasks[test])
         if season := history.season(cycles):
             seasonal[test], has_season = history.last_season(tasks[test], times[test], season), True

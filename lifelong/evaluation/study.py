@@ -75,7 +75,7 @@ def evaluate(
         raise LifelongError(f"`agents` is {recipe.n_agents}, but there are {len(names)} tasks.")
     data = data.suited_to(recipe.method)
     folds = list(split.folds(data))
-    notes = data.notes(names) + _unscored_tasks(data, names, folds, split, metric)
+    notes = data.notes() + _unscored_tasks(data, names, folds, split, metric)
 
     runs: list[_Run] = []
     for fold in progress(folds):
@@ -139,7 +139,7 @@ def _unscored_tasks(
             "No task can be scored: the split needs two different times, or two tasks with more "
             "rows than `shots`."
         )
-    tested = data.tame(np.any([fold.test for fold in folds], axis=0))
+    tested = np.any([fold.test for fold in folds], axis=0)
     sizes = np.bincount(data.task_of_row, tested)
     unscored = {split.untested: sizes == 0}
     if metric == "auc":

@@ -21,11 +21,11 @@ class Trial:
     """
 
     def __init__(self, data: TaskData, fold: Fold, scaling: Scaling | None = None) -> None:
-        label_means, train = data.select(data.tame(fold.train)).encoded()
+        label_means, train = data.select(fold.train).encoded()
         self.scaling = scaling or train.fit_scaling()
         self.unit = float(self.scaling.scale[-1])
-        self.test_rows = np.flatnonzero(data.tame(fold.test))
-        test = data.select(data.tame(fold.test))
+        self.test_rows = np.flatnonzero(fold.test)
+        test = data.select(fold.test)
         features = self.scaling.features(with_label_means(test.tasks.features, label_means))
         self.test = Tasks(features, self.scaling.targets(test.tasks.targets), test.tasks.sizes)
         self.task_of_test_row = test.task_of_row

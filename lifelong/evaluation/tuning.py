@@ -61,7 +61,7 @@ class Validation:
         # Interleaved folds are all alike, so they share one scaling. Any other fold is scaled by
         # its own training rows, which keeps later rows and held-out tasks out of it.
         is_shared = isinstance(split, InterleavedSplit) and not training.coded
-        shared = training.tamed().fit_scaling() if is_shared else None
+        shared = training.fit_scaling() if is_shared else None
         folds = until_enough(split.folds(training), ENOUGH_ROWS)
         self._trials = [Trial(training, fold, shared) for fold in folds]
 

@@ -58,7 +58,7 @@ class Encoder:
     @property
     def columns(self) -> list[str]:
         """The columns that a table must have."""
-        return [encoding.name for encoding in self.encodings]
+        return list(dict.fromkeys(name for each in self.encodings for name in each.columns))
 
     @property
     def feature_names(self) -> list[str]:
@@ -67,7 +67,7 @@ class Encoder:
     @property
     def feature_columns(self) -> list[str]:
         """The column that each feature comes from."""
-        return [encoding.name for encoding in self.encodings for _ in encoding.feature_names]
+        return [e.columns[0] if e.side else e.name for e in self.encodings for _ in e.feature_names]
 
     @property
     def label_groups(self) -> list[list[int]]:

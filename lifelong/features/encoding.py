@@ -26,6 +26,9 @@ class Encoding:
     span: Sequence[float] = ()  # the least and the greatest number or date
     period: str = ""  # if each date stood for a week, month, quarter or year
     day_of_period: int = 0
+    unit: str = ""  # of numbers, or how dates were numbered, as in "YYYY.MM"
+    sources: Sequence[str] = ()  # the table's columns, if the reader made this one from them
+    side: str = ""  # if this flags the cells of its source that are bounds: "below" or "above"
 
     @classmethod
     def fit(cls, column: pd.Series) -> "Encoding":
@@ -49,6 +52,11 @@ class Encoding:
         )
 
     @property
+    def columns(self) -> list[str]:
+        """The table's columns that it needs."""
+        return list(self.sources) or [self.name]
+
+    @property
     def is_coded(self) -> bool:
         """Whether the labels are so many that their code is the feature, for `LabelMeans`."""
         return len(self.labels) > MAX_LABELS
@@ -66,7 +74,7 @@ class Encoding:
                 names = [f"{self.name} (days)"]
             case _:
                 names = [self.name]
-        return names + [f"{self.name} is missing"] * self.flagged
+        return [*names, f"{self.name} is missing"] if self.flagged else names
 
     def values(self, column: pd.Series) -> Floats:
         """A number for each row. That of a label is its place among `labels`, or -1 if new."""

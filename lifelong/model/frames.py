@@ -63,7 +63,7 @@ def read_training_rows(
     stream = replace(stream, ordered=stream.times is not None)
     encoder = _text_encoder(arguments["representation"]) if stream.texts else None
     data = TaskData.from_stream(stream, encoder.encode(stream.texts) if encoder else None)
-    sheet.notes += (of_rows := data.notes(stream.names))
+    sheet.notes += (of_rows := data.notes())
     for note in table.cautions + of_rows:
         warnings.warn(note, stacklevel=4)
     return replace(Columns.of(stream, encoder), classes=classes), stream.names, data
@@ -80,7 +80,7 @@ def _grouping(arguments: Mapping[str, Any]) -> Grouping:
         names = as_names(given[key])
         given[key] = names[0] if key in ROLES and len(names) == 1 else names
     if "features" in given:
-        others = ("task_column", "text_column", "exposure_column")
+        others = ("task_column", "text_column")
         taken = {folded(name) for role in others for name in as_names(given.get(role, []))}
         given["features"] = [n for n in dict.fromkeys(given["features"]) if folded(n) not in taken]
     return Grouping(**given)

@@ -13,6 +13,7 @@ from lifelong.errors import LifelongError
 from lifelong.propose.roles import Guess
 from lifelong.tables.columns import read_column
 from lifelong.tables.sheet import Sheet, quoted
+from lifelong.tables.spelling import as_names
 
 
 @dataclass
@@ -25,14 +26,21 @@ class Survey:
     questions: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, sheet: Sheet, **given: str | None) -> "Survey":
+    def of(cls, sheet: Sheet, **given: str | list[str] | None) -> "Survey":
         """Begin with the columns that the user has named, by their keys in a config."""
-        names = {key: sheet.find(name, flag(key)) for key, name in given.items() if name}
-        return cls(replace(sheet, notes=[]), names)  # notes come again once the table is read
+        found = {key: sheet.find_all(name, flag(key)) for key, name in given.items() if name}
+        names = {key: each if len(each) > 1 else each[0] for key, each in found.items()}
+        # The other notes come again once the table is read.
+        return cls(replace(sheet, notes=[n for n in sheet.notes if "`sheet`" in n]), names)
+
+    @property
+    def taken(self) -> list[str]:
+        """The columns that have a role."""
+        return [name for names in self.settings.values() for name in as_names(names)]
 
     def other_columns(self) -> list[pd.Series]:
         """The columns that have no role yet."""
-        names = [name for name in self.sheet.names if name not in self.settings.values()]
+        names = [name for name in self.sheet.names if name not in self.taken]
         return [read_column(self.sheet, name) for name in names if not self.sheet.is_nested(name)]
 
     def settle(self, key: str, guess: Guess, role: str) -> None:
@@ -53,21 +61,18 @@ class Survey:
         """Ask all open questions at once, so that one more try is enough."""
         if self.questions:
             reason = f"No config was written, since {self.sheet.source} leaves a choice open."
-            raise LifelongError("\n".join([reason, *self.questions]))
+            other_sheets = [note for note in self.sheet.notes if "`sheet`" in note]
+            raise LifelongError("\n".join([reason, *self.questions, *other_sheets]))
 
 
 def flag(key: str) -> str:
     return f"--{key.replace('_', '-')}"
 
 
-def comments(notes: Iterable[str]) -> str:
-    return "".join(
-        textwrap.fill(
-            note, 100, initial_indent="# - ", subsequent_indent="#   ", break_on_hyphens=False
-        )
-        + "\n"
-        for note in notes
-    )
+def comments(notes: Iterable[str], indent: int = 0) -> str:
+    first, later = " " * indent + "# - ", " " * indent + "#   "
+    wrapper = textwrap.TextWrapper(100, first, later, break_on_hyphens=False)
+    return "".join(wrapper.fill(note) + "\n" for note in notes)
 
 
 def entries(settings: Mapping[str, Any], indent: int) -> str:

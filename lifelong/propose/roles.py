@@ -62,15 +62,6 @@ def guess_target(sheet: Sheet, columns: Sequence[pd.Series], task: pd.Series | N
     return guess_among(likely, likely + outcomes)
 
 
-def guess_time(columns: Sequence[pd.Series]) -> Guess:
-    """Dates under a time's name. Other dates may be birthdays, and a numbered day may recur."""
-    dates = [column for column in columns if kind_of(column) == "date"]
-    numbers = [c for c in columns if kind_of(c) == "number" and is_named_as_time(c.name)]
-    return guess_among(
-        [column for column in dates if is_named_as_time(column.name)], dates + numbers
-    )
-
-
 def guess_among(likely: Sequence[pd.Series], candidates: Sequence[pd.Series]) -> Guess:
     names = list(dict.fromkeys(column.name for column in candidates))
     return Guess(likely[0].name if len(likely) == 1 else None, names)
@@ -91,7 +82,7 @@ def _stands_together(column: pd.Series) -> bool:
 
 
 def _could_be_target(sheet: Sheet, column: pd.Series, task: pd.Series | None) -> bool:
-    if column is task or is_named_as_time(column.name) or column.nunique() < 2:
+    if is_named_as_time(column.name) or column.nunique() < 2 or column is task:
         return False
     if not (kind_of(column) == "number" or (kind_of(column) == "label" and column.nunique() == 2)):
         return False

@@ -6,25 +6,35 @@ import pandas as pd
 from lifelong.errors import LifelongError
 from lifelong.propose import roles
 from lifelong.propose.answers import Survey
+from lifelong.propose.gaps import ask_about_gaps
 from lifelong.propose.leaks import determines, exact_formula
 from lifelong.propose.likelihood import choose_likelihood
-from lifelong.tables.cells.times import is_named_as_time, read_time
-from lifelong.tables.columns import carries_units, read_as
+from lifelong.propose.times import choose_time
+from lifelong.tables.cells.times import read_time
+from lifelong.tables.columns import mixes_units, read_as, read_column
 from lifelong.tables.file import ROLES
+from lifelong.tables.grouped.shapes import refuse_wide_form
 from lifelong.tables.grouped.target import read_target_column
-from lifelong.tables.identifiers import codes_groups, is_identifier
+from lifelong.tables.identifiers import is_identifier, is_numbered_grouping
 from lifelong.tables.kinds import kind_of
 from lifelong.tables.sheet import Sheet, quoted
-from lifelong.tables.task_labels import filled_down, read_task_column, subtotal_rows
+from lifelong.tables.spelling import as_names
+from lifelong.tables.task_labels import filled_down, joined_labels, read_task_column
 
 FEW_LABELS = 30  # a column with more is proposed as a feature only if its labels recur
 SENTENCE_WORDS = 3  # on average, for a column to be offered as the text
 
 
 def survey_groups(
-    sheet: Sheet, bad_rows: str | None = None, likelihood: str | None = None, **given: str | None
+    sheet: Sheet,
+    bad_rows: str | None = None,
+    likelihood: str | None = None,
+    no_time: bool | None = None,
+    **given: str | list[str] | None,
 ) -> Survey:
     """The arguments are what the user has said, with the columns under their roles' keys."""
+    if not given.get("target"):
+        refuse_wide_form(sheet)
     survey = Survey.of(sheet, **given)
     sheet, settings = survey.sheet, survey.settings
     survey.remarks += [
@@ -32,26 +42,25 @@ def survey_groups(
     ]
     columns = survey.other_columns()
     _choose_task_and_target(columns, survey)
-    task = read_task_column(sheet, settings["task_column"])
-    target = read_target_column(sheet, settings["target"])
-    if "time_column" not in settings:
-        _choose_time(columns, survey)
-    time = [read_time(sheet, settings["time_column"]).column] if "time_column" in settings else []
-    columns = [column for column in columns if column.name not in settings.values()]
-    likelihood = likelihood or choose_likelihood(survey, target, columns)
-    features = _choose_features(columns, task, target, survey) + time
+    tasks = _task_columns(survey)
+    task, target = joined_labels(tasks), read_target_column(sheet, settings["target"])
+    if "time_column" not in settings and not no_time:
+        choose_time(survey, [c for c in columns if c.name not in survey.taken], task, target)
+    time = _time_columns(survey)
+    columns = [column for column in columns if column.name not in survey.taken]
+    features = _choose_features(columns, task, target, survey)
+    likelihood = likelihood or choose_likelihood(survey, target, features, task)
+    ask_about_gaps(
+        survey, [*tasks, target, *time, *_agent_and_exposure(survey)], features, bad_rows
+    )
+    survey.ask()
     text = settings.get("text_column")
-    if not features and not text:
+    if columns and not (features or time or text or "exposure_column" in settings):
         raise LifelongError(" ".join([f"{sheet.source} has no feature column.", *survey.remarks]))
-    if not bad_rows:
-        _refuse_to_drop_rows(sheet, [task, target, *time, *_agent_and_exposure(survey)])
     survey.settings = {key: settings[key] for key in ROLES if key in settings}
     if likelihood:
         survey.settings["likelihood"] = likelihood
-    survey.settings["features"] = [column.name for column in features]
-    if codes := [column.name for column in features if _is_coded_grouping(sheet, column)]:
-        survey.settings["categorical"] = codes
-        survey.remarks.append(f"Guessed that the numbers in {quoted(codes)} name groups.")
+    survey.settings["features"] = [column.name for column in features + time]
     if bad_rows or (text and (sheet.text(text) == "").any()) or any(c.hasnans for c in features):
         survey.settings["bad_rows"] = bad_rows or "fill"
     return survey
@@ -63,33 +72,23 @@ def _choose_task_and_target(columns: list[pd.Series], survey: Survey) -> None:
         guess = roles.guess_task([filled_down(sheet, column) for column in columns])
         survey.settle("task_column", guess, "groups the rows into tasks")
     if "target" not in survey.settings:
-        name = survey.settings.get("task_column")
-        others = [column for column in columns if column.name != name]
-        guess = roles.guess_target(sheet, others, read_task_column(sheet, name) if name else None)
-        survey.settle("target", guess, "is to be predicted")
+        others = [column for column in columns if column.name not in survey.taken]
+        task = joined_labels(_task_columns(survey)) if "task_column" in survey.settings else None
+        survey.settle("target", roles.guess_target(sheet, others, task), "is to be predicted")
     survey.ask()
 
 
-def _choose_time(columns: list[pd.Series], survey: Survey) -> None:
-    """A number such as 20240131 is a date under a time's name."""
-    guess = roles.guess_time(
-        [
-            read_time(survey.sheet, c.name).column if _may_be_date(c) else c
-            for c in columns
-            if c.name not in survey.settings.values()
-        ]
-    )
-    if guess.column is not None:
-        survey.settle("time_column", guess, "orders each task's rows")
-    elif guess.candidates:
-        survey.remarks.append(
-            "To train on the past and test on the future, name the time with --time-column. "
-            f"The candidates are {quoted(guess.candidates)}."
-        )
+def _task_columns(survey: Survey) -> list[pd.Series]:
+    names = as_names(survey.settings["task_column"])
+    return [read_task_column(survey.sheet, name) for name in names]
 
 
-def _may_be_date(column: pd.Series) -> bool:
-    return kind_of(column) == "number" and is_named_as_time(column.name) and column.min() > 9999
+def _time_columns(survey: Survey) -> list[pd.Series]:
+    """The time, or the year and its parts."""
+    names = as_names(survey.settings.get("time_column", []))
+    if len(names) == 1:
+        return [read_time(survey.sheet, names[0]).column]
+    return [read_column(survey.sheet, name) for name in names]
 
 
 def _choose_features(
@@ -118,10 +117,10 @@ def _choose_features(
 def _why_left_out(sheet: Sheet, column: pd.Series, task: pd.Series) -> str | None:
     if column.isna().all():
         return "it is empty"
-    if carries_units(sheet, column):
-        return "its amounts carry a unit. To use it, save it as plain numbers"
+    if mixes_units(sheet, column):
+        return "its amounts have several units. To use it, convert them to one"
     is_label = kind_of(column) == "label"
-    if not is_label and not _is_coded_grouping(sheet, column):
+    if not is_label and not is_numbered_grouping(column):
         return "it looks like an identifier" if is_identifier(sheet, column) else None
     count = column.nunique()
     if is_label and (count > FEW_LABELS or is_identifier(sheet, column)):
@@ -134,28 +133,7 @@ def _why_left_out(sheet: Sheet, column: pd.Series, task: pd.Series) -> str | Non
     return None
 
 
-def _is_coded_grouping(sheet: Sheet, column: pd.Series) -> bool:
-    """Typed numbers stay numbers, and the reader's note says that they may be a grouping."""
-    return not sheet.typed and codes_groups(column)
-
-
 def _agent_and_exposure(survey: Survey) -> list[pd.Series]:
     agent, exposure = map(survey.settings.get, ("agent_column", "exposure_column"))
     columns = [read_task_column(survey.sheet, agent)] if agent else []
     return columns + ([read_as(survey.sheet, exposure, "number")] if exposure else [])
-
-
-def _refuse_to_drop_rows(sheet: Sheet, essential: list[pd.Series]) -> None:
-    """A row with no task, target or time cannot be filled, and only the user may drop it."""
-    is_data = ~subtotal_rows(sheet, essential[0])
-    gaps = [
-        f"{column.name!r} lacks a value in {rows.sum():,} of {len(sheet):,} rows "
-        f"(row {sheet.row_numbers(rows)})"
-        for column in essential
-        if (rows := column.isna().to_numpy() & is_data).any()
-    ]
-    if gaps:
-        raise LifelongError(
-            f"{sheet.source}: {'; '.join(gaps)}. Such rows cannot be learned from. Mend them, or "
-            "give `--bad-rows fill` to leave them out and fill any missing features."
-        )

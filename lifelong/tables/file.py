@@ -91,15 +91,15 @@ class Grouping:
     """The roles of the columns of grouped rows, whether those are in a file or in a data frame."""
 
     task_column: str | list[str]
-    time_column: str | None = None
+    time_column: str | list[str] | None = None
     text_column: str | None = None
     agent_column: str | None = None
     exposure_column: str | None = None
     likelihood: str | None = None
     features: list[str] | None = None
-    categorical: list[str] = field(default_factory=list)
+    categorical: list[str] | None = None  # if not given, the data decide
     bad_rows: Literal["error", "drop", "fill"] = "error"
-    keep_wild_targets: bool = False
+    keep_wild_targets: bool | None = None  # if not given, a wild target is an error
 
 
 @dataclass(kw_only=True)

@@ -31,6 +31,7 @@ FORMATS = (
     "CSV, TSV and other delimited text (also as .gz, .bz2, .xz or .zip), Excel, ODS and Parquet"
 )
 TEXT_BUT_NO_TABLE = (".json", ".jsonl", ".ndjson", ".xml", ".html", ".htm", ".yaml", ".arff")
+FIGURES = re.compile(r"\W*\d[\W\d]*")
 READ_ERRORS = (
     pa.ArrowException, CalamineError, csv.Error, OSError, EOFError,
     lzma.LZMAError, zlib.error, zipfile.BadZipFile,
@@ -68,10 +69,27 @@ def read_workbook(file: TableFile, notes: list[str]) -> pd.DataFrame:
     sheet = book.get_sheet_by_name(file.sheet or book.sheet_names[0])
     check_size(file.path, sheet.total_height, sheet.total_width)
     rows = [[as_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    if file.sheet is None and _reads_like_notes(rows):
+        longer = [
+            n for n in book.sheet_names[1:] if book.get_sheet_by_name(n).height > sheet.height
+        ]
+        if longer:
+            raise LifelongError(
+                f"{file.path}: its first sheet, {sheet.name!r}, seems to hold notes and no table. "
+                f"Set `sheet` to the one that holds the table, such as {longer[0]!r}. Its sheets "
+                f"are {sheets}."
+            )
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
     return pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=str)
+
+
+def _reads_like_notes(rows: list[list[str]]) -> bool:
+    """Whether fewer than half of the rows have a number beside another cell."""
+    filled = [[cell for cell in row if cell] for row in rows[:HEAD_ROWS] if any(row)]
+    of_data = [row for row in filled if len(row) > 1 and any(map(FIGURES.fullmatch, row))]
+    return 2 * len(of_data) < max(len(filled), 1)
 
 
 def read_parquet(path: Path) -> pd.DataFrame:

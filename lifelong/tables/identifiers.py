@@ -9,7 +9,7 @@ from lifelong.arrays import Floats
 from lifelong.tables.kinds import kind_of
 from lifelong.tables.limits import MAX_LABELS
 from lifelong.tables.sheet import Sheet
-from lifelong.tables.spelling import folded, words
+from lifelong.tables.spelling import folded
 
 INDEX_NAME = re.compile(
     r"|unnamed: \d+(\.\d+)?|\.\.\.\d+|__index_level_\d+__|level_\d+|#"
@@ -18,11 +18,6 @@ INDEX_NAME = re.compile(
 """What pandas, R and spreadsheets call a column of row labels, the empty name included."""
 
 ID_SUFFIX = re.compile(r".*([ _.-][iI][dD]|[a-z]I[dD])")
-GROUP_NAME = re.compile(
-    r"(.+ )?(id|code|zip|postcode|sku)|group|subject|participant|person|user|customer|client"
-    r"|patient|student|site|school|shop|store|branch|team|firm|company|hospital|clinic|country"
-    r"|state|region|district|city|product|item|batch"
-)
 STEP_NAME = re.compile(
     r"t|task|round|step|time|timestamp|date|year|quarter|month|week|day|hour|period|fold|split"
     r"|cutoff|horizon|seed|run|trial|epoch|iteration|name|dataset"
@@ -40,14 +35,28 @@ def is_identifier(sheet: Sheet, column: pd.Series) -> bool:
         is_suspect = is_named or count > MAX_LABELS or (is_long and count == len(column))
         return is_suspect and 2 * count > column.count()
     may_count = is_long and kind_of(column) == "number" and not sheet.typed
+    may_count = may_count and column.name not in sheet.units
     return is_named or (may_count and counts_rows(column.to_numpy()))
 
 
-def codes_groups(column: pd.Series) -> bool:
-    """Whether these are whole numbers that recur, under a name such as `sample_id` or `zip`."""
-    if kind_of(column) != "number" or not GROUP_NAME.fullmatch(words(column.name)):
+def recurs_as_codes(column: pd.Series) -> bool:
+    """Whether these are a few whole numbers that recur, as the codes of groups would."""
+    if kind_of(column) != "number" or not are_whole(column.dropna().to_numpy(float)):
         return False
-    return 2 < column.nunique() <= column.count() / 2 and are_whole(column.dropna().to_numpy())
+    return 2 < column.nunique() <= min(column.count() / 3, MAX_LABELS)
+
+
+def is_numbered_grouping(column: pd.Series) -> bool:
+    """Whether these are whole numbers that recur under a name such as `sample_id`."""
+    if kind_of(column) != "number" or not _is_named_as_id(column.name):
+        return False
+    return 2 < column.nunique() <= column.count() / 2 and are_whole(column.dropna().to_numpy(float))
+
+
+def are_years(column: pd.Series) -> bool:
+    if kind_of(column) != "number" or not 1800 <= column.min() <= column.max() < 2200:
+        return False
+    return are_whole(column.dropna().to_numpy(float))
 
 
 def names_rows(name: str) -> bool:

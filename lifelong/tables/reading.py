@@ -10,6 +10,7 @@ import pandas as pd
 from lifelong.arrays import Bools
 from lifelong.errors import LifelongError, listed
 from lifelong.tables import formats
+from lifelong.tables.cells.dates import YEAR, looks_like_date
 from lifelong.tables.file import HEAD_ROWS, PARQUET, WORKBOOKS, TableFile
 from lifelong.tables.identifiers import names_rows
 from lifelong.tables.margins import without_margin_rows
@@ -72,6 +73,7 @@ def _split_header(
     if position is None:
         position = first_full
         _check_is_header(file, grid.index[position], head[position], head[position + 1 :])
+    position += _rows_of_group_names(file, grid.index[position], head[position:])
     if position:
         notes.append(f"The header is row {grid.index[position]}; what is above it is left out.")
 
@@ -115,6 +117,27 @@ def _first_full_row(head: list[list[str]]) -> int:
     return int(np.argmax(is_full & ~(is_comment & (filled != usual))))
 
 
+def _rows_of_group_names(file: TableFile, number: int, rows: list[list[str]]) -> int:
+    """1 if the first row only names groups of columns, and the second names every column."""
+    if len(rows) < 3 or any(map(VALUE.fullmatch, rows[1])):
+        return 0
+    used = [cells for cells in zip(*rows[:3], strict=True) if cells[2]]
+    upper, lower = [cells[0] for cells in used], [cells[1] for cells in used]
+    is_unfinished = [
+        name and VALUE.fullmatch(cell) and (upper.count(group) > 1 if group else place > 0)
+        for place, (group, name, cell) in enumerate(used)
+    ]
+    if not any(is_unfinished):
+        return 0
+    if all(lower) and len(set(lower)) == len(lower):
+        return 1
+    raise LifelongError(
+        f"{file.path} has a header of two rows, from row {number}: "
+        f"{listed(map(repr, filter(None, upper)), 6)} stand above "
+        f"{listed(map(repr, filter(None, lower)), 6)}. Give each column one name, in one row."
+    )
+
+
 def _check_is_header(file: TableFile, number: int, row: list[str], below: list[list[str]]) -> None:
     """Refuse a row that is like the rows below it, with numbers wherever they have numbers."""
     columns = [[cell for cell in cells if cell] for cells in zip(*below, strict=True)]
@@ -124,7 +147,7 @@ def _check_is_header(file: TableFile, number: int, row: list[str], below: list[l
         return
     corner, labels = used[0]
     heads_numbered_labels = all(map(DIGIT.search, labels)) and not DIGIT.search(corner)
-    if names_rows(corner) or heads_numbered_labels or _are_numbered(numeric):
+    if names_rows(corner) or heads_numbered_labels or _are_numbered(numeric) or _are_times(numeric):
         return
     raise LifelongError(
         f"{file.path}, row {number}: {listed(map(repr, filter(None, row)), 6)} looks like data, "
@@ -142,6 +165,16 @@ def _are_numbered(columns: list[tuple[str, list[str]]]) -> bool:
         return True  # as pandas and R number columns
     has_fractions = all(re.search("[.,]", "".join(cells)) for _, cells in columns)
     return has_fractions and len(numbers) > 1 and numbers == sorted(set(numbers))
+
+
+def _are_times(columns: list[tuple[str, list[str]]]) -> bool:
+    """Whether the names are dates or successive years, above numbers that are not."""
+    names = pd.Series([name for name, _ in columns], dtype=str)
+    if len(names) < 3 or looks_like_date(pd.Series([cells[0] for _, cells in columns])).any():
+        return False
+    if names.str.fullmatch(rf"{YEAR}(\d\d)?").all():
+        return bool(np.median(np.diff(names.astype(int))) == 1)
+    return bool(looks_like_date(names).all())
 
 
 def _named(file: TableFile, names: list[str], body: pd.DataFrame) -> pd.DataFrame:

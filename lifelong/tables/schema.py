@@ -18,6 +18,7 @@ class Schema:
     encoder: str  # the fitted `Encoder`, as JSON
     exposure_column: str | None = None
     agent_column: str | None = None
+    keep_wild_targets: bool | None = None
 
     @property
     def task_heading(self) -> str:

@@ -36,6 +36,8 @@ class Sheet:
     given: Spelling = field(default_factory=Spelling)  # by the user
     usual: Spelling = field(default_factory=Spelling)  # seen before; it settles what is ambiguous
     notes: list[str] = field(default_factory=list)
+    units: dict[str, str] = field(default_factory=dict)  # found in columns, as "kg" or "YYYY.MM"
+    joined: dict[str, list[str]] = field(default_factory=dict)  # added columns, and their parts
     _distinct: dict[str, tuple[Ints, pd.Series]] = field(
         default_factory=dict, init=False, repr=False
     )

@@ -18,6 +18,7 @@ class Spelling:
     day_first: bool | None = None  # whether 01/02/2024 is in February
     year_first: bool | None = None  # whether 24-01-31 is in 2024
     missing: list[str] | None = None  # what stands for a missing value, besides an empty cell
+    zero: list[str] | None = None  # what stands for 0 among numbers, as a dash often does
     keep_leading_zeros: bool | None = None  # whether the labels 01 and 1 are two
 
 

@@ -17,7 +17,7 @@ from lifelong.likelihoods import USUAL
 from lifelong.tables.schema import Schema
 from lifelong.tasks.stream import Stream, Tasks
 
-FLAGS = ("standardize", "intercept", "ordered", "incomplete", "keep_wild_targets")
+FLAGS = ("standardize", "intercept", "ordered", "incomplete")
 OPTIONAL = {
     "times": ("time", "sample"),
     "text_of_row": ("text_of_row", "sample"),

@@ -82,7 +82,6 @@ class Stream:
     agent_names: list[str] = field(default_factory=list)
     feature_columns: Sequence[str] = ()  # the column of a table that each feature came from
     coded: Sequence[int] = ()  # the places of features that hold the code of one of many labels
-    keep_wild_targets: bool = True  # or else a study's methods are fitted without them
 
     def spans(self) -> list[tuple[int, int]]:
         """Ranges of tasks that take bounded memory, unless one task alone is larger."""

@@ -78,4 +78,6 @@ def test_an_edit_that_may_affect_it_counts(old, new):
 
 
 def test_code_that_looks_names_up_depends_on_the_whole_file():
-    assert changes_the_stream("UNITS *", "UNITS +", FILE.replace("helper(rng)]", "globals()[name]]"))
+    assert changes_the_stream(
+        "UNITS *", "UNITS +", FILE.replace("helper(rng)]", "globals()[name]]")
+    )

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lifelong.collective import STL, Pooled, Trees
+from lifelong.collective import STL, Trees
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.recipe import Recipe
 from lifelong.evaluation.study import evaluate
@@ -33,15 +33,6 @@ def test_a_wild_target_is_named_and_harms_no_task(method, site):
     assert np.diff(model.predict_interval(new)).max() < 3
     kept = TransferRegressor("site", method, keep_wild_targets=True).fit(frame, y)
     assert kept.predict_interval(frame).max() > 100
-
-
-@pytest.mark.parametrize("row", [2, 18])
-def test_a_study_neither_fits_nor_scores_a_wild_target(row):
-    x = np.random.default_rng(0).standard_normal((160, 2))
-    y = np.where(np.arange(160) == row, 99999, x[:, 0] + 0.1 * x[:, 1])
-    data = examined(x[:, :1], y, np.arange(160) // 20, keep_wild_targets=False)
-    outcome = evaluate(data, list("abcdefgh"), Recipe(Pooled, {}), RowSplit())
-    assert outcome.final.max() < 0.2 and f"row {row + 1} (99999, in 'a')" in outcome.notes[0]
 
 
 def test_copies_of_pure_noise_are_not_predicted():

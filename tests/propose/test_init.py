@@ -124,7 +124,8 @@ COUNTS = RNG.poisson(np.exp(X / 3))
 @pytest.mark.parametrize(
     ("name", "target", "likelihood", "remark"),
     [
-        ("y", COUNTS, "poisson", "--exposure-column weeks"),
+        ("y", COUNTS, "poisson", "holds counts"),
+        ("claims", RNG.poisson(9 * Z), "poisson", "--exposure-column weeks"),
         ("claims", np.arange(40) % 7, "poisson", "holds counts"),
         ("score", COUNTS, None, "give `--likelihood poisson`"),
         ("y", np.clip(COUNTS, 1, 5), None, "give `--likelihood poisson`"),
@@ -143,12 +144,85 @@ def test_counts_are_proposed_and_other_likelihoods_mentioned(
 
 def test_an_exposure_and_an_agent_are_no_features(init):
     flags = ["--exposure-column", "weeks", "--agent-column", "owner"]
-    settings, _ = init(*flags, shop=SHOP, x=X, weeks=Z, owner=SHOP < "C", y=COUNTS)
+    settings, _ = init(*flags, shop=SHOP, x=X, weeks=Z, owner=SHOP < "C", y=RNG.poisson(Z))
     assert (settings["likelihood"], settings["features"]) == ("poisson", ["x"])
     assert (settings["exposure_column"], settings["agent_column"]) == ("weeks", "owner")
 
 
 def test_a_grouping_in_numbers_is_categorical_unless_it_renames_the_task(init):
-    columns = {"sample_id": [101, 102, 103, 104, 105] * 8, "zip": np.repeat([7, 3, 9, 4], 10)}
+    columns = {"sample_id": [101, 102, 103, 104, 105] * 8, "zip_id": np.repeat([7, 3, 9, 4], 10)}
     settings, _ = init("--task-column", "shop", shop=SHOP, x=X, **columns, y=Y)
     assert (settings["features"], settings["categorical"]) == (["x", "sample_id"], ["sample_id"])
+
+
+def test_numbers_that_predict_better_as_labels_are_categorical(init):
+    room = np.arange(40) % 5
+    settings, _ = init(shop=SHOP, room=room, y=Y / 9 + 5 * (room % 2))
+    assert settings["categorical"] == ["room"]
+
+
+STEP, SHUFFLED = np.arange(40) % 10, RNG.permutation(40)
+DAYS = np.datetime64("2024-01-01") + 30 * STEP
+
+
+@pytest.mark.parametrize(
+    ("columns", "time"),
+    [
+        ({"order_date": DAYS}, "order_date"),
+        ({"sold": DAYS, "opened": np.repeat(DAYS[:4], 10)}, "sold"),
+        ({"year": 1990 + STEP}, "year"),
+        ({"year": 1990 + SHUFFLED % 3}, "year"),
+        ({"Jahr": 1990 + STEP}, "Jahr"),
+        ({"stamp": (202201 + STEP) / 100}, "stamp"),
+        ({"visit": STEP}, "visit"),
+        ({"week": [f"week {step}" for step in STEP]}, "week"),
+        ({"year": 2020 + STEP // 4, "quarter": 1 + STEP % 4}, ["year", "quarter"]),
+        ({"year": 2020 + STEP // 5, "month": 1 + STEP % 5}, ["year", "month"]),
+        ({"day": STEP % 7}, None),
+        ({"days": SHUFFLED % 20}, None),
+        ({"item": STEP}, None),
+    ],
+)
+def test_a_table_with_a_time_is_split_in_time(init, columns, time):
+    settings, text = init(shop=SHOP, x=X, **columns, y=Y)
+    assert settings.get("time_column") == time
+    assert ("split: time" in text) == bool(time)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"born": np.datetime64("2010-01-01") + SHUFFLED, "y": Y},
+        {"ordered": DAYS, "shipped": DAYS + 2, "y": Y},
+        {"Woche": STEP, "y": STEP + Y / 9},
+    ],
+)
+def test_what_may_be_a_time_is_asked_about(init, columns):
+    with pytest.raises(SystemExit, match=r"may have a time.*--time-column.*--no-time"):
+        init(shop=SHOP, x=X, **columns)
+    assert "time_column" not in init("--no-time", shop=SHOP, x=X, **columns)[0]
+
+
+def test_a_word_or_a_dash_among_numbers_is_asked_about(init):
+    columns = {"shop": SHOP, "x": ["trace", "NA", *X[2:]], "z": ["-", *Z[1:]], "y": Y}
+    asked = (
+        r"(?s)'trace' in 1 row.*--missing=trace --missing=NA.*'-' in 1 row.*--zero=-.*--missing=-"
+    )
+    with pytest.raises(SystemExit, match=asked):
+        init(**columns)
+    settings, text = init("--missing=trace", "--missing=NA", "--zero=-", **columns)
+    assert (settings["zero"], settings["bad_rows"]) == (["-"], "fill")
+    assert "'x' lacks a value in 2 row(s)" in text and "'z' lacks" not in text
+
+
+def test_a_wild_target_is_left_for_the_user_to_settle(init):
+    settings, text = init(shop=SHOP, x=X, y=[*Y[:-1], 99999])
+    assert "keep_wild_targets" not in settings
+    assert "row 41 (99999, in 'D')" in text and "keep_wild_targets: true" in text
+
+
+@pytest.mark.parametrize("name", ["2022-0{}", "202{}", "sales_202{}", "Week {}"])
+def test_a_table_with_a_column_for_each_time_is_told_to_be_reshaped(init, name):
+    columns = {name.format(n): (100 * X[n : n + 4]).astype(int) for n in range(1, 6)}
+    with pytest.raises(SystemExit, match=r"wide form.*melt\(\['shop'\]"):
+        init(shop="ABCD", **columns)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from lifelong import LifelongError
-from lifelong.tables.cells.times import read_time, time_columns, with_repeated_hour
+from lifelong.tables.cells.times import read_time, with_repeated_hour
 from lifelong.tables.columns import read_column
 from lifelong.tables.kinds import kind_of, values_of
 from lifelong.tables.sheet import Sheet
@@ -156,9 +156,3 @@ def test_a_year_that_could_be_first_or_last_is_asked_about():
         clock(cells)
     assert clock(cells, year_first=True)[0].startswith("2024-01-30")
     assert clock(cells, year_first=False)[0].startswith("2030-01-24")
-
-
-def test_years_that_count_under_a_time_s_name_are_found_unless_there_are_dates():
-    cells = pd.DataFrame({"year": ["2024", "2023", "2022"], "day": list("132"), "y": list("123")})
-    assert time_columns(Sheet(cells=cells)) == ["year"]
-    assert time_columns(Sheet(cells=cells.assign(on="2024-01-31"))) == ["on"]

@@ -46,7 +46,7 @@ def test_a_bad_cell_is_located_or_its_row_dropped(save, cell):
         (CLEAN.replace("10.25", "10,25"), "row 2.*no name above it"),
         (CLEAN.replace("NA", '"NA'), "never closed"),
         ("shop;price;revenue\na;1,234;1\na;2,500;2\nb;1;3\n", "Set `decimal`"),
-        ("shop,price,revenue\na,$1,1\na,$2,2\nb,$1,3\n", "carries a unit"),
+        ("shop,price,revenue\na,$1,1\na,€2,2\nb,£1,3\n", "several units"),
         ("shop,price,revenue\na,1,low\na,2,mid\nb,1,high\n", "3 classes.*exactly two"),
     ],
 )
@@ -184,15 +184,10 @@ def test_many_labels_are_one_coded_feature_if_they_recur(save):
     assert "'ticket' looks like an identifier or free text" in notes(stream)
 
 
-@pytest.mark.parametrize(
-    ("features", "fate"), [(None, "left out"), (["x", "sample_id"], "one slope")]
-)
-def test_a_grouping_that_is_coded_as_numbers_is_noted(save, features, fate):
+def test_recurring_numbers_that_are_named_as_an_identifier_may_be_a_grouping(save):
     path = save(shops(x=X, sample_id=[101, 102, 103] * 4))
-    assert f"{fate}. If it is one, list it under `categorical`" in notes(
-        load(path, features=features)
-    )
-    assert "grouping" not in notes(load(path, features=features, categorical=["sample_id"]))
+    assert "If it is one, list it under `categorical`" in notes(load(path))
+    assert "grouping" not in notes(load(path, categorical=["sample_id"]))
 
 
 @pytest.mark.parametrize("seed", [0, 1])

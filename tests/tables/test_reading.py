@@ -9,7 +9,7 @@ import pytest
 
 from lifelong import LifelongError
 from lifelong.tables import file, formats
-from tests.tables.examples import CLEAN, content, load, notes, shops, table
+from tests.tables.examples import CLEAN, content, csv, load, notes, shops, table
 
 FRAME = pd.read_csv(io.StringIO(CLEAN), keep_default_na=False)
 SAVED = {
@@ -151,3 +151,21 @@ def test_columns_that_differ_only_in_case_are_not_taken_for_each_other(save):
     path = save("shop,y,Y\na,1,2\na,5,4\nb,3,7\n")
     assert table(path, target="y").identity() != table(path, target="Y").identity()
     assert content(load(path, target="Y"))[-1] == [2, 4, 7]
+
+
+def test_a_header_of_two_rows_is_read_if_the_lower_names_every_column(save):
+    clean = csv(shop="aabb", price=[1, 2, 3, 5], size=[4, 2, 6, 1], revenue=[3, 1, 4, 2])
+    expected = content(load(save(clean)))
+    assert content(load(save("shop,Inputs,,revenue\n" + clean))) == expected
+    with pytest.raises(LifelongError, match="header of two rows"):
+        load(save("shop,Inputs,,revenue\n,price,size,\n" + clean.partition("\n")[2]))
+
+
+@pytest.mark.parametrize("notes", [[["Sales"], ["From the tills"]], [["shop", "its name"]] * 2])
+def test_a_first_sheet_of_notes_is_named_as_the_cause(tmp_path, notes):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        pd.DataFrame(notes).to_excel(book, sheet_name="About", header=False, index=False)
+        FRAME.to_excel(book, sheet_name="Data", index=False)
+    with pytest.raises(LifelongError, match=r"'About', seems to hold notes.*`sheet`.*'Data'"):
+        load(tmp_path / "book.xlsx")
+    assert load(tmp_path / "book.xlsx", sheet="Data").names

@@ -5,7 +5,7 @@ import pytest
 
 from lifelong import LifelongError
 from lifelong.tasks.file import open_tasks, write_tasks
-from tests.tables.examples import content, load, shops
+from tests.tables.examples import content, csv, load, shops
 
 X = [0.5, 2.5, 1.5] * 4
 OWNERS = "uuuuvvvvuuuu"
@@ -52,3 +52,27 @@ def test_two_values_are_classes_unless_the_likelihood_says_otherwise(save, given
 def test_a_cell_that_its_role_rules_out_is_named(save, columns, settings, message):
     with pytest.raises(LifelongError, match=message):
         load(save(shops(x=X, **columns)), **settings)
+
+
+RNG = np.random.default_rng(0)
+SITES, WEEKS = np.arange(200) % 8, RNG.uniform(10, 200, 200).round(1)
+CASES = RNG.poisson(WEEKS * RNG.uniform(0.1, 0.3, 8)[SITES])
+
+
+@pytest.mark.parametrize("weeks", [np.log(WEEKS), 1 / WEEKS, WEEKS[::-1]])
+def test_counts_that_are_plainly_not_proportional_to_the_exposure_are_asked_about(save, weeks):
+    path = save(csv(shop=SITES, weeks=weeks, revenue=CASES))
+    with pytest.raises(LifelongError, match="not proportional to the exposure 'weeks'"):
+        load(path, **COUNTS)
+    assert load(path, features=["weeks"], **COUNTS).feature_names == ["weeks"]
+
+
+@pytest.mark.parametrize("power", [1, 2])
+def test_an_exposure_needs_no_feature_and_no_exact_proportion(save, power):
+    stream = load(save(csv(shop=SITES, weeks=WEEKS**power, revenue=CASES)), **COUNTS)
+    assert (stream.feature_names, stream.sizes.sum()) == ([], 200)
+
+
+def test_a_row_with_no_exposure_or_a_negative_count_is_dropped_when_asked(save):
+    path = save(shops(x=X, weeks=[0, *range(1, 12)], revenue=[*range(11), -1]))
+    assert content(load(path, bad_rows="drop", **COUNTS))[3] == list(range(1, 11))

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from lifelong.datasets.wild import wild_rows
 from lifelong.tasks.copies import find_copies
 from lifelong.tasks.folds import Layout
 from lifelong.tasks.splits import InterleavedSplit, RowSplit, TaskSplit, TimeSplit, inner_folds
@@ -13,27 +12,6 @@ TASKS = np.repeat(np.arange(10), 30)
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)
-
-
-@pytest.mark.parametrize("typos", [[99999], [-999, -999], [99999, 999]])
-def test_mistyped_targets_are_wild(rng, typos):
-    y = 10.0 * TASKS + rng.standard_normal(300)
-    y[[3, 100][: len(typos)]] = typos
-    assert list(np.flatnonzero(wild_rows(y, TASKS))) == [3, 100][: len(typos)]
-
-
-def test_a_long_tail_a_giant_task_and_rare_claims_are_not_wild(rng):
-    assert not any(wild_rows(rng.lognormal(0, 1, 300), TASKS).any() for _ in range(100))
-    assert not wild_rows(rng.normal(5, 1, 300) * np.where(TASKS, 1, 1e4), TASKS).any()
-    assert not wild_rows(rng.lognormal(5, 1, 300) * (rng.random(300) < 0.02), TASKS).any()
-    two_rows = np.append(rng.normal(5, 1, 300), [1e6, 1.2e6])
-    assert not wild_rows(two_rows, np.append(TASKS, [10, 10])).any()
-
-
-def test_an_exposure_explains_a_large_count_and_a_large_rate(rng):
-    exposure = np.append([1e4, 1e-4], np.ones(298))
-    y = np.maximum(rng.poisson(5 * exposure), 1.0)
-    assert wild_rows(y, TASKS)[0] and not wild_rows(y, TASKS, exposure).any()
 
 
 @pytest.mark.parametrize("few", ["", "features", "targets"])

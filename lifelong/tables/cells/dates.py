@@ -42,10 +42,10 @@ REWRITES = {
     rf"^(\d{{1,2}})[-/]({YEAR})$": r"\2-\1-01",
     rf"^q(\d)[-/ ]?({YEAR})$": r"\2q\1",
     **{rf"^({YEAR})[- ]?q{quarter}$": rf"\1-{3 * quarter - 2}-01" for quarter in (1, 2, 3, 4)},
-    rf"^({YEAR})[- ]?w(\d+)$": r"\1-w\2-1",
 }
 """From spellings that pandas would misread or refuse, to ones that it reads."""
 
+WEEK = rf"^({YEAR})[- ]?W([0-4]?\d|5[0-3])$"
 END_OF_DAY = r"[t ]24:00(?::00)?$"
 FIGURES = {"%Y%m": 6, "%Y%m%d": 8, "%Y%m%d%H": 10, "%Y%m%d%H%M": 12, "%Y%m%d%H%M%S": 14}
 
@@ -115,12 +115,25 @@ def _from_any_spelling(text: pd.Series) -> np.ndarray:
         text = rewritten(text, pattern, replacement)
     text = text.str.upper()
     dates = np.full(len(text), "NaT", dtype=EPOCH.dtype)
+    if (is_week := text.str.match(WEEK).to_numpy()).any():
+        dates[is_week] = _from_weeks(text[is_week])
     in_figures = text.str.fullmatch(r"[-\d./: ]*").to_numpy()
-    for layout in ("ISO8601", "%G-W%V-%u", "%Y-%m-%d %I:%M:%S %p", "%Y-%m-%d %I:%M %p", "mixed"):
+    for layout in ("ISO8601", "%Y-%m-%d %I:%M:%S %p", "%Y-%m-%d %I:%M %p", "mixed"):
         # The last is slow, and would make a date of 2024-13-01 by swapping its day and month.
         left = np.isnat(dates) & ~(in_figures & (layout == "mixed"))
         dates[left] = pd.to_datetime(text[left], format=layout, errors="coerce")
     return dates
+
+
+def _from_weeks(text: pd.Series) -> np.ndarray:
+    """The Mondays of ISO weeks. Other calendars have a week 0, or a week 53 in other years than
+    ISO does, and such a week is put between its neighbours."""
+    years, weeks = (rewritten(text, WEEK, part).astype(int).to_numpy() for part in (r"\1", r"\2"))
+    first, next_first = (
+        np.busday_offset((year - 1970).astype("datetime64[Y]") + 3 * DAY, 0, "backward", "Mon")
+        for year in (years, years + 1)
+    )
+    return np.clip(first + 7 * (weeks - 1) * DAY, first - 3 * DAY, next_first - 4 * DAY)
 
 
 def _from_numbers(numbers: Floats) -> np.ndarray:

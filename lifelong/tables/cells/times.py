@@ -11,10 +11,10 @@ from lifelong.tables.cells.dates import (
     HOUR,
     are_serials,
     begins_with_dates,
-    looks_like_date,
     read_dates,
 )
 from lifelong.tables.cells.numbers import read_numbers
+from lifelong.tables.cells.periods import NUMBERED_IN_YEAR, find_layout, spelt_as_dates
 from lifelong.tables.kinds import kind_of, values_of
 from lifelong.tables.sheet import Sheet
 from lifelong.tables.spelling import words
@@ -38,11 +38,22 @@ class Times(NamedTuple):
         return kind_of(self.column) == "date"
 
 
-def read_time(sheet: Sheet, name: str, dated: bool | None = None, near: int | None = None) -> Times:
+def read_time(
+    sheet: Sheet,
+    name: str,
+    dated: bool | None = None,
+    near: int | None = None,
+    layout: str | None = None,
+) -> Times:
     """Dates, or else periods. An offset from UTC changes only the order.
 
-    For new rows, `dated` says which they are, and `near` is a year of the old ones.
+    For new rows, `dated` says which they are, `near` is a year of the old ones, and `layout` is
+    how those numbered the periods of a year.
     """
+    if layout is None and (layout := find_layout(sheet, name)):
+        sheet.units[name] = layout
+    if layout and sheet.distinct(name)[1].str.fullmatch(NUMBERED_IN_YEAR).any():
+        sheet, dated = spelt_as_dates(sheet, name, layout), True
     if dated is None:
         dated = _is_dated(sheet, name)
     if not dated:
@@ -54,16 +65,6 @@ def read_time(sheet: Sheet, name: str, dated: bool | None = None, near: int | No
 
 def is_named_as_time(name: str) -> bool:
     return bool(TIME_NAMES.fullmatch(words(name)))
-
-
-def time_columns(sheet: Sheet) -> list[str]:
-    """The columns that begin with dates, or else those that count under a name such as `year`."""
-    names = [name for name in sheet.names if not sheet.is_nested(name)]
-    dated = [n for n in names if looks_like_date(sheet.text_where(n, slice(10))).mean() > 0.5]
-    steps = {
-        n: np.diff(_read_periods(sheet, n)) for n in names if not dated and is_named_as_time(n)
-    }
-    return dated or [name for name, step in steps.items() if (step > 0).all() or (step < 0).all()]
 
 
 def with_repeated_hour(order: Floats, series: Ints | None = None) -> Floats:
@@ -100,7 +101,8 @@ def _is_dated(sheet: Sheet, name: str) -> bool:
                 np.argmax(sheet.text(name) != ""),
                 name,
                 "is not a time that can be put in order. Use numbers, or dates with a year, such "
-                "as 2024-01-31, 31/01/2024, Jan 2024, 2024-Q1 or 2024-W05.",
+                "as 2024-01-31, 31/01/2024, Jan 2024, 2024-Q1 or 2024-W05. If the year has a "
+                "column of its own, list both, as in `time_column: [year, month]`.",
             )
     are_years = (known % 1 == 0).all() and (known < 10_000).all()
     may_count = are_serials(known).any() and not re.search(DATE_WORDS, name.lower())

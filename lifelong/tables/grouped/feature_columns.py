@@ -5,13 +5,17 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from lifelong.arrays import Floats, Ints
 from lifelong.seeding import generator
+from lifelong.tables.cells.amounts import SIDES, bounds, mostly_amounts
 from lifelong.tables.cells.dates import looks_like_date
 from lifelong.tables.cells.labels import read_categories
+from lifelong.tables.cells.missing import AMONG_NUMBERS, with_reading_as_zero
 from lifelong.tables.cells.numbers import SAMPLE
 from lifelong.tables.cells.times import Times
 from lifelong.tables.columns import read_column, refuse_amounts
-from lifelong.tables.identifiers import codes_groups, is_identifier
+from lifelong.tables.grouped.numbered_labels import numbered_labels
+from lifelong.tables.identifiers import is_identifier, is_numbered_grouping
 from lifelong.tables.kinds import kind_of
 from lifelong.tables.limits import MAX_LABELS
 from lifelong.tables.sheet import Sheet, quoted
@@ -22,13 +26,13 @@ FREE_TEXT = (
     "or, if it holds sentences, make it the `text_column`."
 )
 FIGURES = "holds figures as text, and is used as labels. If they are numbers or dates, convert it."
-GROUPING = "may be a grouping coded as numbers, and {}. If it is one, list it under `categorical`."
+GROUPING = "may be a grouping, and is left out. If it is one, list it under `categorical`."
 
 
 def read_features(
     sheet: Sheet,
     listed: Sequence[str] | None,
-    categorical: Sequence[str],
+    categorical: Sequence[str] | None,
     taken: Sequence[str | None],
     time: Times | None,
 ) -> pd.DataFrame:
@@ -36,24 +40,46 @@ def read_features(
 
     A time that is a date is always among them, since it gives a trend and seasons.
     """
-    categorical = [sheet.find(name, "categorical") for name in categorical]
+    labelled = [sheet.find(name, "categorical") for name in categorical or []]
     names = sheet.names if listed is None else [sheet.find(name, "features") for name in listed]
     if time and time.dated:
         names.append(time.column.name)
     columns = {}
     for name in dict.fromkeys(name for name in names if name not in taken):
-        if name in categorical:
+        if name in labelled:
             columns[name] = read_categories(sheet, name)
         elif time and name == time.column.name:
             columns[name] = time.column
         elif (column := _read_feature(sheet, name, listed is not None)) is not None:
             columns[name] = column
+            columns |= _bound_flags(sheet, column)
     return pd.DataFrame(columns, index=sheet.cells.index, copy=False)
 
 
-def what_is_wrong(column: pd.Series) -> str:
+def with_numbered_labels(
+    sheet: Sheet, features: pd.DataFrame, time: str | None, response: Floats, task_of_row: Ints
+) -> pd.DataFrame:
+    """The features, with recurring whole numbers as labels where those predict better."""
+    names = [name for name in features if name != time and name not in sheet.units]
+    if found := numbered_labels(features, names, response, task_of_row):
+        sheet.notes.append(
+            f"The numbers in {quoted(found)} are used as labels, which predict held-out rows "
+            "better than a slope does. To choose yourself, list all such columns under "
+            "`categorical`, or none with `categorical: []`."
+        )
+    return features.assign(**{name: read_categories(sheet, name) for name in found})
+
+
+def flag_name(name: str, side: str) -> str:
+    """The feature that tells a bound such as <5 from the number 5."""
+    return f"{name} is {side} its bound"
+
+
+def what_is_wrong(column: pd.Series, sheet: Sheet) -> str:
     """What to say of a cell that gave no value."""
     kind = kind_of(column)
+    if kind == "number" and (unit := sheet.units.get(column.name)):
+        return f"is not a number in the column's unit, {unit!r}"
     return "stands for a missing value" if kind == "label" else f"is not a {kind}"
 
 
@@ -64,7 +90,10 @@ def check_gaps(sheet: Sheet, features: pd.DataFrame, fill: bool) -> None:
             continue
         if not fill:
             remedy = "Mend them, or fit the model with `bad_rows: fill`."
-            sheet.refuse(gaps, name, what_is_wrong(column), remedy)
+            if kind_of(column) == "number":
+                remedy = with_reading_as_zero(sheet.cell(int(gaps.argmax()), name), remedy)
+            sheet.refuse(gaps, name, what_is_wrong(column, sheet), remedy)
+        _refuse_misspelt_values(sheet, column)
         found = sheet.text_where(name, gaps).drop_duplicates()
         spelt = f", written as {quoted(found[found != ''].head(5))}" if (found != "").any() else ""
         sheet.notes.append(
@@ -73,31 +102,48 @@ def check_gaps(sheet: Sheet, features: pd.DataFrame, fill: bool) -> None:
         )
 
 
+def _refuse_misspelt_values(sheet: Sheet, column: pd.Series) -> None:
+    """A cell with figures in it, such as `12 kg` among plain numbers, is not missing."""
+    gaps = column.isna().to_numpy(copy=True)
+    cells = sheet.text_where(column.name, gaps)
+    marks = sheet.given.missing or sheet.usual.missing or []
+    numbered_marks = pd.Series(pd.to_numeric(marks, errors="coerce")).dropna()
+    is_mark = cells.isin(marks) | cells.str.fullmatch(AMONG_NUMBERS)
+    is_mark |= pd.to_numeric(cells.str.replace(",", "."), errors="coerce").isin(numbered_marks)
+    gaps[gaps] = cells.str.contains(r"\d") & ~is_mark
+    remedy = "Mend them or, if it stands for a missing value, list it under `missing`."
+    sheet.refuse(gaps, column.name, what_is_wrong(column, sheet), remedy)
+
+
+def _bound_flags(sheet: Sheet, column: pd.Series) -> dict[str, pd.Series]:
+    if column.name not in sheet.units or kind_of(column) != "number":
+        return {}
+    flags = {flag_name(column.name, side): bounds(sheet, column.name, side) for side in SIDES}
+    return {name: sheet.column(name, rows * 1.0) for name, rows in flags.items() if rows.any()}
+
+
 def _read_feature(sheet: Sheet, name: str, is_listed: bool) -> pd.Series | None:
     """The column, unless it is of no use and not asked for. A note says what is amiss."""
-    column, remark = None, ""
     if not is_listed and sheet.is_nested(name):
-        remark = "holds lists or records, and is left out."
-    elif not is_listed and _words_never_repeat(sheet, name):
-        remark = FREE_TEXT
-    else:
-        column = read_column(sheet, name)
-        refuse_amounts(sheet, column)
-        if not is_listed and column.isna().all():
-            column, remark = None, "is empty, and is left out."
-        elif not is_listed and is_identifier(sheet, column):
-            remark = FREE_TEXT if kind_of(column) == "label" else IDENTIFIER
-            column, remark = (
-                None,
-                GROUPING.format("is left out") if codes_groups(column) else remark,
-            )
-        elif codes_groups(column):
-            remark = GROUPING.format("is used as a quantity with one slope")
-        elif sheet.typed and _spells_figures(sheet, column):
-            remark = FIGURES
-    if remark:
-        sheet.notes.append(f"The column {quoted([name])} {remark}")
+        return _noted(sheet, name, "holds lists or records, and is left out.")
+    if not is_listed and _words_never_repeat(sheet, name):
+        return _noted(sheet, name, FREE_TEXT)
+    column = read_column(sheet, name)
+    refuse_amounts(sheet, column)
+    if not is_listed and column.isna().all():
+        return _noted(sheet, name, "is empty, and is left out.")
+    if not is_listed and is_numbered_grouping(column):
+        return _noted(sheet, name, GROUPING)
+    if not is_listed and is_identifier(sheet, column):
+        return _noted(sheet, name, FREE_TEXT if kind_of(column) == "label" else IDENTIFIER)
+    if sheet.typed and _spells_figures(sheet, column):
+        return _noted(sheet, name, FIGURES, column)
     return column
+
+
+def _noted(sheet: Sheet, name: str, remark: str, used: pd.Series | None = None) -> pd.Series | None:
+    sheet.notes.append(f"The column {quoted([name])} {remark}")
+    return used
 
 
 def _spells_figures(sheet: Sheet, column: pd.Series) -> bool:
@@ -116,6 +162,8 @@ def _words_never_repeat(sheet: Sheet, name: str) -> bool:
         return False
     head = sheet.cells[name].head(SAMPLE).astype(str)
     if head.str.contains("[a-df-zA-DF-Z]").mean() < 0.9 or looks_like_date(head).any():
+        return False
+    if mostly_amounts(head):
         return False
     return (
         sheet.cells[name].iloc[generator(0, name).choice(len(sheet), size, replace=False)].is_unique

@@ -6,10 +6,11 @@ import pandas as pd
 from lifelong.arrays import Floats
 from lifelong.errors import LifelongError, listed
 from lifelong.likelihoods import named
+from lifelong.tables.cells.amounts import read_amounts
 from lifelong.tables.cells.labels import read_categories, read_labels
 from lifelong.tables.cells.missing import missing_among_numbers
-from lifelong.tables.cells.numbers import read_numbers
 from lifelong.tables.columns import refuse_amounts
+from lifelong.tables.grouped.exposure import check_exposure_values as check_exposure_values
 from lifelong.tables.kinds import kind_of, labels_of
 from lifelong.tables.sheet import Sheet
 from lifelong.tables.spelling import folded
@@ -19,7 +20,7 @@ def read_target_column(sheet: Sheet, name: str, categorical: bool = False) -> pd
     """Labels, if most cells are words or there is one word and one number; or else numbers."""
     if categorical:
         return read_categories(sheet, name)
-    numbers = read_numbers(sheet, name)
+    numbers = read_amounts(sheet, name)
     gaps = np.isnan(numbers)
     if gaps.any():
         words = sheet.text_where(name, gaps)
@@ -28,6 +29,8 @@ def read_target_column(sheet: Sheet, name: str, categorical: bool = False) -> pd
         is_mostly_words = len(words) > (~gaps).sum() and spellings >= values
         if is_mostly_words or spellings == values == 1:
             return _classes(sheet, name)
+    if name in sheet.units and sheet.distinct(name)[1].size == 2:  # such as <=50K and >50K
+        return _classes(sheet, name)
     return sheet.column(name, numbers)
 
 
@@ -68,12 +71,6 @@ def encode_target(
         f"{classes[1]!r} is the positive class."
     )
     return (values == high).astype(float), classes
-
-
-def check_exposure_values(sheet: Sheet, column: pd.Series) -> Floats:
-    exposure = column.to_numpy()
-    sheet.refuse(~(exposure > 0), column.name, "is not a positive number, as an exposure must be")
-    return exposure
 
 
 def _classes(sheet: Sheet, name: str) -> pd.Series:
