@@ -57,11 +57,11 @@ def show(name: str, streams: list[Stream], **keys: Any) -> None:
     print(f"{name:<28}", *(f"{online:>12.4f} ({best:.4f})" for online, best in means), flush=True)
 
 
-def sines(rng: np.random.Generator, bumps: bool) -> Iterator[tuple[Floats, Floats]]:
+def sines(rng: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
     for _ in range(400):
         x = rng.uniform(-5, 5, (20, 1))
         y = rng.uniform(0.1, 5) * np.sin(x[:, 0] + rng.uniform(0, np.pi))
-        yield np.exp(-((x - np.linspace(-5, 5, 15)) ** 2) / 2) if bumps else x, y
+        yield x, y
 
 
 def losses() -> None:
@@ -69,14 +69,14 @@ def losses() -> None:
     print(" " * 28, *(f"{kind:>21}" for kind in METHODS.kinds))
     for name, source in SOURCES.items():
         show(name, [source.load(seed) for seed in SEEDS])
-    for name, bumps, keys in (
-        ("Sines, one seed", False, {}),
-        ("Sines on 15 bumps", True, {}),
-        ("Sines on random_features", False, {"features": {"random_features": {"dimension": 50}}}),
-    ):
-        with TemporaryFile() as spool:
-            tasks = sines(np.random.default_rng(0), bumps)
-            show(name, [Yielded().gather("sines", tasks, spool)], **keys)
+    with TemporaryFile() as spool:
+        stream = Yielded().gather("sines", sines(np.random.default_rng(0)), spool)
+        show("Sines, one seed", [stream])
+        show(
+            "The same, on random features",
+            [stream],
+            features={"random_features": {"dimension": 50}},
+        )
 
 
 def cpu_seconds(work: Callable[[], Any]) -> float:

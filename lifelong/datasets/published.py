@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -63,7 +63,7 @@ class Published(Recorded, ABC):
             likelihood=self.likelihood,
             notes=[],
         )
-        return self._stream(data, seed)
+        return replace(self._stream(data, seed), target_unit=float(data.targets.std()))
 
     @abstractmethod
     def _tasks(self, contents: dict[str, Any]) -> tuple[Any, Any]:

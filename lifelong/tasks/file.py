@@ -40,7 +40,9 @@ def write_tasks(
 ) -> None:
     flags = {flag: int(getattr(stream, flag)) for flag in FLAGS}
     flags["classification"] = int(stream.likelihood == "bernoulli")  # all that earlier files have
-    described = {"likelihood": stream.likelihood, "notes": json.dumps(stream.notes)}
+    described: dict[str, Any] = {"likelihood": stream.likelihood, "notes": json.dumps(stream.notes)}
+    if stream.target_unit:
+        described["target_unit"] = stream.target_unit
     if stream.schema:
         described["schema"] = stream.schema.to_json()
     with netcdf.create(path, {**attributes, **flags, **described}) as file:
@@ -94,6 +96,7 @@ def open_tasks(path: Path, *, as_stored: bool = False) -> Iterator[Stream]:
             likelihood=getattr(file, "likelihood", USUAL[file.classification]),
             single_precision=file["x"].dtype == "f4",
             notes=json.loads(file.notes),
+            target_unit=getattr(file, "target_unit", None),
             schema=Schema.from_json(file.schema) if "schema" in file.ncattrs() else None,
             **fields,
         )

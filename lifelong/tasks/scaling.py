@@ -41,7 +41,7 @@ class RunningMoments:
         return mean, np.where(varies(mean, deviation), deviation, 0)
 
 
-def standard_scores(values: Floats, centre: Floats | float, deviation: Floats) -> Floats:
+def standard_scores(values: Floats, centre: Floats | float, deviation: Floats | float) -> Floats:
     """A value whose column has not varied has the score 0, in any units."""
     return (values - centre) / np.where(deviation > 0, deviation, np.inf)
 
@@ -53,6 +53,9 @@ class PastScaling:
     that mean. The first task has no earlier ones, and a column may be far wider in a new task than
     in all before it. A row is then standardised by all the rows up to itself. Without an intercept
     to make up for it, nothing is centred.
+
+    A published set's target is centred likewise, but always has the one `target_unit`. Its losses
+    can then be compared between seeds, and with those of other studies.
     """
 
     def __init__(self, stream: Stream) -> None:
@@ -72,10 +75,12 @@ class PastScaling:
         for column, values in enumerate(features.T):
             features[:, column] = self._column(column, values, first_rows)
         if stream.standardize and not named(stream.likelihood).has_classes:
-            targets = self._column(-1, targets, first_rows)
+            targets = self._column(-1, targets, first_rows, stream.target_unit)
         return replace(tasks, features=features, targets=targets)
 
-    def _column(self, column: int, values: Floats, first_rows: Ints) -> Floats:
+    def _column(
+        self, column: int, values: Floats, first_rows: Ints, unit: float | None = None
+    ) -> Floats:
         """`first_rows` has, for each row, the place at which its task starts."""
         means, deviations = self._moments[column].add(values)
         missing = np.isnan(values)
@@ -87,5 +92,5 @@ class PastScaling:
         values = np.where(missing, mean, values)
         if not self.stream.standardize:
             return values
-        deviation = np.where(serves, deviations[first_rows], deviations[1:])
+        deviation = unit or np.where(serves, deviations[first_rows], deviations[1:])
         return standard_scores(values, mean if self.stream.intercept else 0.0, deviation)

@@ -28,7 +28,8 @@ class OnlineScores(NamedTuple):
     def zeros(cls, sizes: Ints, columns: int) -> Self:
         """For tasks with these numbers of rows."""
         places = min(sizes.max(), MAX_PLACES)
-        return cls(*np.zeros((2, len(sizes), columns)), np.zeros((places, columns)))
+        loss, error_rate = np.zeros((2, len(sizes), columns))
+        return cls(loss, error_rate, np.zeros((places, columns)))
 
     def record(self, task: int, column: int, loss: Loss, predictions: Floats, y: Floats) -> None:
         with np.errstate(over="ignore", invalid="ignore"):  # reported later, as divergence
@@ -48,7 +49,7 @@ class Totals:
 
     def __init__(self, columns: int) -> None:
         self._blocks: list[tuple[Floats, Floats, Ints]] = []
-        self._sums_by_row = np.zeros((0, columns))
+        self._sums_by_row: Floats = np.zeros((0, columns))
 
     def add(self, scores: OnlineScores, sizes: Ints) -> None:
         self._blocks.append((scores.loss, scores.error_rate, sizes))

@@ -164,7 +164,8 @@ class Leader:
         self._totals = totals[-1]
         self.losses.append(by_task)
         self.chosen.append(chosen)
-        by_row = np.bincount(np.arange(len(y)) - np.repeat(tasks.bounds[:-1], sizes), suffered)
+        in_task = np.arange(len(y)) - np.repeat(tasks.bounds[:-1], sizes)
+        by_row = np.bincount(in_task, suffered).astype(float)
         means = mean_losses(made, y, tasks.bounds, loss)
         return OnlineScores(means, (errors / sizes)[:, None], by_row[:MAX_PLACES, None])
 

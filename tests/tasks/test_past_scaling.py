@@ -44,3 +44,8 @@ def test_a_gap_gets_the_mean_of_the_earlier_tasks_or_else_of_the_earlier_rows(st
 def test_a_task_far_from_the_earlier_ones_does_not_swamp_the_mean_loss():
     (x, y), (later_x, later_y) = related_tasks(count=2)
     assert np.mean(scaled([(x, y), (later_x, later_y + 1e4)])[1][:, -1] ** 2) < 4
+
+
+def test_a_target_with_a_stated_unit_is_only_centred_by_the_earlier_tasks():
+    (_, first), (_, second) = tasks = related_tasks(count=2)
+    np.testing.assert_allclose(scaled(tasks, target_unit=4)[1][:, -1], (second - first.mean()) / 4)

@@ -45,7 +45,7 @@ class ARUBA(GradientMethod):
     def _steps(self) -> Any:
         unit, used = 1.0, np.count_nonzero(self._column_squares)
         if self.normalise and self._target_squares and used:
-            unit = self._target_squares / (self._column_squares.sum() * used)
+            unit = self._target_squares / float(self._column_squares.sum() * used)
         b, g = self._harmonic * unit * self._first + self._sums
         return np.sqrt(b / g)
 

@@ -107,4 +107,6 @@ def _compile(sources: bytes) -> tuple[Callable[..., Floats], Callable[..., Float
     return descend, filter_rows
 
 
-descend, filter_rows = _compile(b"".join(Path(m.__file__).read_bytes() for m in (lanes, kernel)))
+descend, filter_rows = _compile(
+    Path(lanes.__file__).read_bytes() + Path(kernel.__file__).read_bytes()
+)
