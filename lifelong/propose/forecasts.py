@@ -15,7 +15,7 @@ from lifelong.tables.file import ForecastFile, TableFile
 from lifelong.tables.forecasts.experts import OBSERVATION_NAMES
 from lifelong.tables.forecasts.reading import LEAD_KEYS, read_forecasts
 from lifelong.tables.forecasts.series import find_series_columns, groups_of
-from lifelong.tables.forecasts.times import find_time_column, is_named_as_cutoff
+from lifelong.tables.forecasts.times import find_time_columns, is_named_as_cutoff
 from lifelong.tables.forecasts.unnamed_leads import is_named_as_lead
 from lifelong.tables.kinds import kind_of
 from lifelong.tables.reading import read_sheet
@@ -59,10 +59,8 @@ def propose_forecasts(
 
 def _propose(file: TableFile, source: Mapping[str, Any], given: dict[str, Any]) -> str:
     sheet = read_sheet(file, as_names(given.get("target", [])))
-    survey = Survey.of(sheet)
-    for key, names in given.items():
-        found = sheet.find_all(names, flag(key))
-        survey.settings[key] = found if len(found) > 1 or key in LISTS else found[0]
+    survey = Survey.of(sheet, **given)
+    survey.settings |= {key: as_names(survey.settings[key]) for key in LISTS if key in given}
     _choose_target(survey)
     survey.ask()
     _choose_time(survey)
@@ -81,14 +79,14 @@ def _propose(file: TableFile, source: Mapping[str, Any], given: dict[str, Any]) 
 
 
 def _names_with_no_role(survey: Survey) -> list[str]:
-    taken = {name for names in survey.settings.values() for name in as_names(names)}
-    return [n for n in survey.sheet.names if n not in taken and not survey.sheet.is_nested(n)]
+    sheet, taken = survey.sheet, survey.taken
+    return [name for name in sheet.names if name not in taken and not sheet.is_nested(name)]
 
 
 def _choose_target(survey: Survey) -> None:
     """Only its name tells the observations from the forecasts. Of two copies, either will do."""
     if "target" not in survey.settings:
-        columns = [read_column(survey.sheet, name) for name in _names_with_no_role(survey)]
+        columns = survey.other_columns()
         numbers = [c for c in columns if kind_of(c) == "number" and not is_named_as_time(c.name)]
         named = [c for c in numbers if OBSERVATION_NAMES.fullmatch(words(c.name))]
         named[1:] = [column for column in named[1:] if not column.equals(named[0])]
@@ -96,10 +94,10 @@ def _choose_target(survey: Survey) -> None:
 
 
 def _choose_time(survey: Survey) -> None:
-    if "time_column" not in survey.settings:
-        name = find_time_column(survey.sheet, _names_with_no_role(survey))
-        if name is not None:
-            _guess(survey, "time_column", [name], "holds the time being forecast")
+    if "time_column" in survey.settings:
+        return
+    if names := find_time_columns(survey.sheet, _names_with_no_role(survey)):
+        _guess(survey, "time_column", names, "holds the time being forecast")
 
 
 def _choose_series(survey: Survey) -> None:
@@ -117,7 +115,7 @@ def _choose_series(survey: Survey) -> None:
     found = find_series_columns(
         sheet,
         columns,
-        times=sheet.distinct(settings["time_column"])[0],
+        times=groups_of(*(sheet.distinct(name)[0] for name in as_names(settings["time_column"]))),
         leads=groups_of(np.zeros(len(sheet)), *(sheet.distinct(name)[0] for name in leads)),
         observed=read_as(sheet, settings["target"], "number").to_numpy(),
     )

@@ -142,7 +142,7 @@ class ForecastFile(TableFile):
     """
 
     target: str
-    time_column: str | None = None
+    time_column: str | list[str] | None = None
     series_column: str | list[str] | None = None
     cutoff_column: str | None = None
     horizon_column: str | None = None

@@ -255,6 +255,11 @@ def test_a_lost_leading_zero_is_asked_about(read):
         (HUB.drop(columns="reference_date"), [], ["target_end_date", "place", None, "horizon"]),
         (HUB[:30].drop(columns="place"), [], ["target_end_date", None, "reference_date", None]),
         (ONE.rename(columns={"ds": ""}), [], ["", None, None, None]),
+        (
+            TABLE.drop(columns="ds").assign(month=TIME % 12 + 1, year=2020 + TIME // 12),
+            [],
+            [["year", "month"], "place", None, None],
+        ),
         (TABLE.assign(k=6), ["--ignore-columns", "k"], ["ds", "place", None, None]),
         (TABLE.assign(place=PLACE // 2, item=PLACE % 2), [], ["ds", ["place", "item"], None, None]),
     ],

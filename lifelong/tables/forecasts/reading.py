@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import chain
 from typing import NoReturn
 
 import numpy as np
@@ -18,16 +19,17 @@ from lifelong.tables.experts import (
     read_columns,
     refuse_long_form,
 )
-from lifelong.tables.file import ForecastFile
+from lifelong.tables.file import FORECAST_ROLES, ForecastFile
 from lifelong.tables.forecasts.experts import Candidates
 from lifelong.tables.forecasts.leads import read_lead
 from lifelong.tables.forecasts.rows import ForecastRows, Lead, SeriesColumn
 from lifelong.tables.forecasts.series import find_series_columns, groups_of
 from lifelong.tables.forecasts.times import (
     TimeColumn,
-    find_time_column,
+    find_time_columns,
     read_times,
     through_clock_changes,
+    with_time_column,
 )
 from lifelong.tables.forecasts.unnamed_leads import find_lead
 from lifelong.tables.kinds import kind_of
@@ -46,14 +48,18 @@ def read_forecasts(
     `quantile` is the quantile of the observations that the forecasts are judged by.
     """
     sheet = read_sheet(file, [file.target]) if sheet is None else sheet
-    roles, series_columns, names = _find_roles(file, sheet)
+    columns, unnamed = _find_roles(file, sheet)
+    roles = {key: names[0] for key, names in columns.items()}
+    if "time_column" in columns:
+        sheet, roles["time_column"] = with_time_column(sheet, columns["time_column"])
+    series_columns = columns.get("series_column", [])
     column = read_as(sheet, roles["target"], "number")
     observed = column.to_numpy()
     refuse_slips(sheet, column)
     if np.isnan(observed).all():
         raise sheet.error(0, column.name, "is no observation, and no other row has one.")
     series, series_names = _read_series(sheet, series_columns)
-    others = cache(partial(read_columns, sheet, names))
+    others = cache(partial(read_columns, sheet, unnamed))
     time, lead = _read_time_and_lead(sheet, roles, others, series, observed)
     order, repeats = _in_order(time, series, lead)
     if len(repeats):
@@ -67,7 +73,7 @@ def read_forecasts(
         candidates = Candidates(sheet, numbers, observed, series, time.order, cutoffs, order)
         experts = candidates.experts(quantile)
     else:
-        taken = [*roles.values(), *series_columns, *([lead.name] if lead else [])]
+        taken = [*roles.values(), *chain(*columns.values()), *([lead.name] if lead else [])]
         experts = listed_experts(sheet, [n for n in sheet.names if n not in taken], file.columns)
     forecasts = expert_matrix(sheet, experts, if_absent=None, allow_empty_rows=True)
     order = order[_has_a_forecast(sheet, forecasts, observed)[order]]
@@ -92,35 +98,31 @@ def read_forecasts(
     )
 
 
-def _find_roles(file: ForecastFile, sheet: Sheet) -> tuple[dict[str, str], list[str], list[str]]:
-    """The columns with a role, by their keys; those that name the series; and those not named."""
-    keys = ("target", "time_column", *LEAD_KEYS)
-    given = {key: getattr(file, key) for key in keys}
-    roles = {key: sheet.find(name, key) for key, name in given.items() if name is not None}
-    series = sheet.find_all(file.series_column, "series_column") if file.series_column else []
+def _find_roles(file: ForecastFile, sheet: Sheet) -> tuple[dict[str, list[str]], list[str]]:
+    """The columns that have a role, by their keys in a config, and those that it does not name."""
+    given = {key: getattr(file, key) for key in FORECAST_ROLES}
+    roles = {
+        key: sheet.find_all(names, key) for key, names in given.items() if names not in (None, [])
+    }
     key_of: dict[str, str] = {}
-    for key, name in [
-        *roles.items(),
-        *(("series_column", name) for name in series),
-        *(("ignore_columns", sheet.find(name, "ignore_columns")) for name in file.ignore_columns),
-    ]:
-        if key_of.setdefault(name, key) != key:
-            raise LifelongError(
-                f"{sheet.source}: `{key_of[name]}` and `{key}` name the same column."
-            )
+    for key, names in roles.items():
+        for name in names:
+            if key_of.setdefault(name, key) != key:
+                raise LifelongError(
+                    f"{sheet.source}: `{key_of[name]}` and `{key}` name the same column."
+                )
     listed = [sheet.find(name, "columns") for name in file.columns or ()]
-    names = [name for name in sheet.names if name not in key_of and name not in listed]
+    unnamed = [name for name in sheet.names if name not in key_of and name not in listed]
     if "time_column" not in roles:
-        time = find_time_column(sheet, names)
-        if time is not None:
-            roles["time_column"] = time
-            names.remove(time)
-        elif series or "cutoff_column" in roles:
+        if found := find_time_columns(sheet, unnamed):
+            roles["time_column"] = found
+            unnamed = [name for name in unnamed if name not in found]
+        elif roles.keys() & {"series_column", "cutoff_column"}:
             raise LifelongError(
                 f"{sheet.source}: name the `time_column` too, out of {quoted(sheet.names)}. If "
                 "the table has only cutoffs and horizons, name the cutoffs as `time_column`."
             )
-    return roles, series, names
+    return roles, unnamed
 
 
 def _read_series(sheet: Sheet, names: list[str]) -> tuple[Ints, list[str]]:

@@ -11,6 +11,7 @@ from lifelong.arrays import Bools, Floats, Ints
 from lifelong.errors import LifelongError
 from lifelong.tables.cells.dates import looks_like_date
 from lifelong.tables.cells.numbers import SAMPLE, read_numbers
+from lifelong.tables.cells.periods import period_in_name, with_joined_time
 from lifelong.tables.cells.times import (
     LATEST_CHANGE,
     is_named_as_time,
@@ -21,10 +22,11 @@ from lifelong.tables.forecasts.series import groups_of
 from lifelong.tables.identifiers import are_whole
 from lifelong.tables.kinds import kind_of
 from lifelong.tables.sheet import Sheet, quoted
-from lifelong.tables.spelling import words
+from lifelong.tables.spelling import joined_name, words
 
 CUTOFF_NAMES = re.compile(
-    r"(cut ?off|(forecast )?origin|as ?of|issued?|made|vintage)( (date|time|at|on))?"
+    r"(cut ?off|(forecast )?origin|as ?of|issued?|made|vintage)"
+    r"( (date|time|at|on|year|quarter|month|week|day|period))?"
     r"|(forecast|reference|ref|run|init) (date|time|made)( (at|on))?"
 )
 TIME_WORDS = re.compile(r"(date|time|year|quarter|month|week|day|hour|period|step)\b|\bwk\b")
@@ -43,8 +45,8 @@ def is_named_as_cutoff(name: str) -> bool:
     return bool(CUTOFF_NAMES.fullmatch(words(name)))
 
 
-def find_time_column(sheet: Sheet, names: list[str]) -> str | None:
-    """Which of these columns orders the rows, or None if the file's order has to.
+def find_time_columns(sheet: Sheet, names: list[str]) -> list[str]:
+    """Which of these columns orders the rows: one, a year and a part of it, or else none.
 
     It is used unasked, since a file with its newest row first would show the future. Dates are
     times under any name. Numbers that only count may be times or not, so the user is asked.
@@ -57,14 +59,25 @@ def find_time_column(sheet: Sheet, names: list[str]) -> str | None:
     found = [name for name in found if not is_named_as_cutoff(name)] or found
     found = [name for name in found if is_named_as_time(name)] or found
     if len(found) == 1:
-        return found[0]
+        return found
+    years = [name for name in found if words(name) == "year"]
+    parts = [name for name in found if period_in_name(name)]
+    days = [name for name in found if words(name) == "day"]
+    if len(years) == len(parts) == 1 and len(found) == 2 + len(days):
+        has_its_year = re.match(r"\d{4}", sheet.cell(0, parts[0]))  # as 202401 has
+        return parts if has_its_year else years + parts + days
     if found or doubtful:
         raise LifelongError(
             f"{sheet.source} may have its times in {quoted(found or doubtful)}. Name the column "
             "that holds the time being forecast as `time_column` or, if none does, list them "
             "under `ignore_columns`."
         )
-    return None
+    return []
+
+
+def with_time_column(sheet: Sheet, names: list[str]) -> tuple[Sheet, str]:
+    """The sheet with one column that holds the time which these state, and that column's name."""
+    return with_joined_time(sheet, names) if len(names) > 1 else sheet, joined_name(names)
 
 
 def _with_dates(sheet: Sheet, names: list[str]) -> list[str]:
