@@ -37,6 +37,7 @@ from lifelong.pipeline.run import (
     name_stale_files,
     stale_results,
 )
+from lifelong.pipeline.table_questions import ask_about_tables
 
 Function = Callable[..., Any]
 """A function of a job's wildcards, as a rule's directives take it."""
@@ -218,6 +219,8 @@ class LeadingJobs(PlannedJobs):
                 self._plan = make_plan(self._config)
         freshness = Freshness(self._plan)
         self._take(self._plan.jobs.values())
+        with plain_errors():
+            ask_about_tables(freshness.due)
         check_room(self._plan, freshness.due, self._how.jobs_at_once)
         name_damaged_files(freshness)
         if self._how.executes:

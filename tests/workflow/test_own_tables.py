@@ -134,3 +134,13 @@ def test_a_table_that_cannot_be_made_first_is_refused(project):
     project.run(edited(LOSSES, scenarios__gap={"losses": {"kind": "gap"}}), fails=True)
     assert "Cyclic dependency" in project.output
     assert not list(project.results.rglob("*.nc"))
+
+
+def test_a_question_about_a_table_stops_the_run_before_any_job(project):
+    rows = "".join(f"{n % 3},{n % 7 / 2},{99999 if n == 5 else n % 5}\n" for n in range(30))
+    (project.folder / "rows.csv").write_text(f"t,x,y\n{rows}")
+    table = {"kind": "table", "path": "rows.csv", "task_column": "t", "target": "y"}
+    project.write({"datasets": {"own": table}, "transfer": {"own": {"dataset": "own"}}})
+    (line,) = project.lifelong("run", fails=True).splitlines()
+    assert "row 7 (99999" in line and "`keep_wild_targets`" in line
+    assert not project.results.exists()
