@@ -56,7 +56,7 @@ def test_a_saved_model_predicts_and_learns_on_as_it_did(name):
 
 @pytest.mark.parametrize("name", ["mixed-classes", "blend-time", "svr-number", "stl-text"])
 def test_a_saved_model_is_the_same_when_it_is_saved_again(name, tmp_path):
-    load(FIXTURES / f"models/{name}.nc").save(tmp_path / "again.nc")
+    load(FIXTURES / f"models/{name}.nc").save(tmp_path / "again.nc", keep_rows="svr" in name)
     assert_same(predictions(load(tmp_path / "again.nc")), STORED["models"][name]["predictions"])
 
 

@@ -26,6 +26,7 @@ from lifelong.text.kinds import KINDS
 from lifelong.text.pretrained import LARGE_DIMENSION
 from lifelong.transfer.base import MAX_AGENTS
 from lifelong.transfer.cost import StudySize
+from lifelong.transfer.saving import needs_rows, refusal_without_rows
 
 METHOD = Role(
     by_module(vars(lifelong.collective), lifelong.collective.TransferMethod),
@@ -56,6 +57,7 @@ class StudySection(Section):
     baselines: Annotated[list[str], BeforeValidator(as_list), Field(min_length=1)] = ["stl"]
     reference: str | None = None
     model: str | None = None
+    keep_rows: bool = False
     consensus_rounds: Annotated[int, Field(ge=1, le=1_000_000)] = 5000
 
     def split_settings(self) -> dict[str, Any]:
@@ -138,6 +140,7 @@ def resolve_study(
     representation = _representation(section, data, f"{key}.representation", folder)
     study = Study(name, section, data, methods, baselines, alone, representation)
     _check_known(study, key)
+    _check_saving(study, key)
     return study
 
 
@@ -246,6 +249,15 @@ def _check_known(study: Study, key: str) -> None:
                 method.factory.check_size(study.size, method.parameters)
     except LifelongError as error:
         raise LifelongError(f"{where}: {error}") from None
+
+
+def _check_saving(study: Study, key: str) -> None:
+    """Any candidate may turn out best, so each must be one that can be saved as the study asks."""
+    if study.section.keep_rows and not study.candidates:
+        raise LifelongError(f"{key}.keep_rows: applies only with a `model` to save")
+    for name, method in study.candidates.items():
+        if not study.section.keep_rows and needs_rows(method.factory, method.arguments):
+            raise LifelongError(f"{key}.model: {refusal_without_rows(name)}")
 
 
 def _representation(

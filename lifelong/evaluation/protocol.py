@@ -123,6 +123,21 @@ def answer_new_task(
     return reduce(np.add, answers) / len(sample)
 
 
+def answer_rows(
+    model: Any, x: Floats, tasks: Ints, learned: Sequence[int], family: Likelihood
+) -> Floats:
+    """For rows of any mix of tasks, of which the model may not have `learned` some."""
+    if answers_any_task(type(model)):
+        return answer(model, x, tasks, family)
+    answers, known = np.empty(len(x)), set(learned)
+    for task, rows in rows_by_task(tasks).items():
+        if task in known:
+            answers[rows] = answer(model, x[rows], task, family)
+        else:
+            answers[rows] = answer_new_task(model, x[rows], learned, family)
+    return answers
+
+
 def answer_for_agents(
     answers: Floats, model: Any, x: Floats, agents: Ints, owners: Ints, family: Likelihood
 ) -> None:

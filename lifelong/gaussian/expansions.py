@@ -5,7 +5,7 @@ Each follows the fitted `values` of one batch of tasks from step to step.
 
 import numpy as np
 
-from lifelong.arrays import Floats
+from lifelong.arrays import Bools, Floats
 from lifelong.gaussian import laplace
 from lifelong.gaussian.blocks import Batch
 from lifelong.gaussian.posterior import Posterior
@@ -36,10 +36,12 @@ class AtMode:
             self.values = (family.link(batch.y + 0.5) - offset) * batch.is_row
 
     def quadratic(self, dispersion: float) -> Batch:
-        """The batch as least squares. Its rows' `curvatures` are kept."""
+        """The batch as least squares. Its rows' `curvatures` and `working_targets` are kept."""
         if self.family.has_noise:
             return self.batch
         gradients, self.curvatures = self._derivatives(dispersion)
+        steps = gradients / np.maximum(self.curvatures, laplace.LEAST_CURVATURE)
+        self.working_targets = self.values - steps
         return laplace.quadratic(self.batch, self.values, gradients, self.curvatures)
 
     def correction(self, posterior: Posterior) -> Floats | float:
@@ -132,6 +134,20 @@ class Quadrature(Variational):
         # The floor leaves the points some spread while they still lie far from the posterior.
         shares = self.shares * (np.exp(log_ratios - log_ratios.max(axis=-1, keepdims=True)) + 1e-12)
         return shares / shares.sum(axis=-1, keepdims=True)
+
+
+class Resumed(Variational):
+    """For tasks whose earlier rows are gone. The least squares that they had become takes their
+    place, in the rows that are marked `is_summary`, and only further rows are expanded."""
+
+    def __init__(self, batch: Batch, offset: Floats, family: Likelihood, is_summary: Bools) -> None:
+        super().__init__(batch, offset, family)
+        self.is_summary, self.values = is_summary, np.where(is_summary, batch.y, self.values)
+
+    def _derivatives(self, dispersion: float) -> tuple[Floats, Floats]:
+        gradients, curvatures = super()._derivatives(dispersion)
+        gradients = np.where(self.is_summary, self.values - self.batch.y, gradients)
+        return gradients, np.where(self.is_summary, 1, curvatures)
 
 
 EXPANSIONS = {"laplace": InFull, "variational": Variational, "pql": AtMode}

@@ -42,6 +42,17 @@ class Estimates(NamedTuple):
     freedom: Floats
 
 
+class Quadratics(NamedTuple):
+    """The weighted least squares that stood for the loss in the last step, task by task.
+
+    `dispersion` is that of counts.
+    """
+
+    curvatures: list[Floats]
+    working_targets: list[Floats]
+    dispersion: float
+
+
 class Step(NamedTuple):
     """With U the tasks' `scores`, the log likelihood's gradient in S is (U'U - `expected`) / 2."""
 
@@ -73,24 +84,31 @@ class Problem:
     vary: Bools
     shrinkage: bool
     shared_noise: bool
+    known_dispersion: float | None = None
 
     def __post_init__(self) -> None:
         kind, self._family = type(self.expansions[0]), self.expansions[0].family
         self._is_plain, self.has_settled = kind is AtMode, False
         self._dispersion = FIRST_VARIANCE * (kind is Variational and not self._family.has_classes)
+        if self.known_dispersion is not None:
+            self._dispersion = self.known_dispersion
 
-    def solve(self, tolerance: float) -> tuple[Estimates, list[Floats] | None]:
-        """The estimates, and the curvatures of each task's rows unless they are the loss's own."""
+    def solve(self, tolerance: float) -> tuple[Estimates, Quadratics | None]:
+        """The estimates, and the last quadratics unless they are the loss's own."""
         if not self.shrinkage:  # The last steps are then short, the more so with no leaps.
             tolerance /= 100 if self._is_plain else 10
         step = self._last_step(tolerance)
         if self._is_plain:
             return step.found, None
-        curvatures: list[Floats] = [np.empty(0)] * len(self.counts)
+        empty = [np.empty(0)] * len(self.counts)
+        last = Quadratics(empty, empty.copy(), float(self._dispersion))
         for each in self.expansions:
-            for place, padded in zip(each.batch.places, each.curvatures, strict=True):
-                curvatures[place] = padded[: self.counts[place]]
-        return step.found._replace(mean_covariance=self._mean_covariance(step)), curvatures
+            for k, (place, is_row) in enumerate(
+                zip(each.batch.places, each.batch.is_row, strict=True)
+            ):
+                last.curvatures[place] = each.curvatures[k, is_row]
+                last.working_targets[place] = each.working_targets[k, is_row]
+        return step.found._replace(mean_covariance=self._mean_covariance(step)), last
 
     def _last_step(self, tolerance: float) -> Step:
         """Alternate between coefficients and variances, until a step moves the fitted values by
@@ -119,7 +137,7 @@ class Problem:
                 noise = variances.noise_variances(
                     noise, step.squared_residuals, found.freedom, self.shared_noise, self.shrinkage
                 )
-            elif self._dispersion:
+            elif self._dispersion and self.known_dispersion is None:
                 averaged = cast(Sequence[Variational], self.expansions)
                 sums = np.sum([each.excess_variance(self._dispersion) for each in averaged], axis=0)
                 self._dispersion = max(sums[0] / sums[1], variances.TINY)

@@ -21,6 +21,7 @@ from lifelong.grouped.validated import Splits, ValidatedMethod
 from lifelong.likelihoods import Likelihood, named
 from lifelong.tasks.splits import INNER_FOLDS
 from lifelong.transfer.cost import Cost, StudySize
+from lifelong.transfer.packing import storable
 
 MEMBERS = ("lines", "curves", "trees", "corrected lines")
 
@@ -37,12 +38,15 @@ class Blend(ValidatedMethod):
 
     They are the mixed model, the same with lines that bend at each feature's terciles, `Trees`, and
     the mixed model with trees for its residuals. Log odds and log rates are averaged as such. New
-    tasks get weights of their own, from held-out tasks. There is nothing to tune.
+    tasks get weights of their own, from held-out tasks. There is nothing to tune. Its parameters
+    are those of `Trees`.
     """
 
     label = "Blend"
     description = "Averages mixed models and boosted trees, weighted by how well each predicts."
     style = 12
+
+    _hides_rows = False
 
     @classmethod
     def cost(cls, size: StudySize, parameters: Mapping[str, Any]) -> Cost:
@@ -55,6 +59,16 @@ class Blend(ValidatedMethod):
         """The share of each model in the predictions for known tasks, or for new ones."""
         fitted: Any = self._predictor(for_new_tasks)
         return dict(zip(MEMBERS, fitted.standardised.weights.tolist(), strict=True))
+
+    def hide_rows(self) -> None:
+        self._hides_rows = True
+
+    def _predictor(self, for_new_tasks: bool) -> Predictor:
+        fitted: Any = super()._predictor(for_new_tasks)
+        for member in fitted.standardised.members:
+            if self._hides_rows and isinstance(member, Lines):
+                member.model.hide_rows()
+        return fitted
 
     def _fit_standardised(
         self, rows: Rows, splits: Splits, family: Likelihood, for_new_tasks: bool
@@ -127,6 +141,7 @@ def _side_by_side(members: list[Predictor], x: Floats, tasks: Ints) -> Floats:
     return np.column_stack([member.values(x, tasks) for member in members])
 
 
+@storable
 @dataclass(frozen=True)
 class _Weighted:
     members: list[Predictor]

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lifelong.arrays import Floats, Ints
+from lifelong.grouped.forest import Forest
 from lifelong.grouped.rows import Constant, Predictor
 from lifelong.likelihoods import Likelihood
 from lifelong.transfer.cost import StudySize
@@ -71,6 +72,9 @@ class Booster:
 class Boosted(NamedTuple):
     trees: Any
     constant: Constant | None = None  # in place of trees, in version 1.1's pickles
+
+    def for_saving(self) -> Predictor:
+        return self.constant or Forest.of(self.trees)
 
     def values(self, features: Floats, tasks: Ints) -> Floats:
         if self.constant:

@@ -13,7 +13,14 @@ EXAMPLE = "sklearn.ensemble.RandomForestRegressor"
 
 
 def make_estimator(estimator: Any, parameters: Mapping[str, Any], family: Likelihood) -> Any:
-    """An unfitted estimator, from a class's full name or from an instance, which is copied."""
+    """An unfitted estimator that suits the target."""
+    made = unfitted_estimator(estimator, parameters)
+    _check_type(made, family)
+    return made
+
+
+def unfitted_estimator(estimator: Any, parameters: Mapping[str, Any]) -> Any:
+    """From a class's full name or from an instance, which is copied."""
     from sklearn.base import BaseEstimator, clone
 
     if isinstance(estimator, str):
@@ -24,7 +31,6 @@ def make_estimator(estimator: Any, parameters: Mapping[str, Any], family: Likeli
         raise ParameterError("estimator", f"must be a name such as {EXAMPLE}, found {estimator!r}")
     for name, value in parameters.items():
         _set_parameter(made, name, value)
-    _check_type(made, family)
     return made
 
 

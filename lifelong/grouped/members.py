@@ -1,5 +1,6 @@
 """The members of a blend that build on the mixed model. They work on standardised rows."""
 
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ from lifelong.grouped.rows import Rows
 from lifelong.grouped.task_means import TaskMeans, look_up
 from lifelong.likelihoods import Likelihood
 from lifelong.transfer.base import NEW
+from lifelong.transfer.packing import storable
+from lifelong.transfer.saving import restored, state_of
 
 MAX_BENT_FEATURES = 32
 """With more numeric features, curves would cost far more than lines and seldom gain."""
@@ -35,6 +38,7 @@ def tercile_knots(x: Floats) -> Knots:
     ]
 
 
+@storable
 class Lines:
     """The mixed model, with lines that bend at any `knots`. `options` are those of `Mixed`."""
 
@@ -48,6 +52,23 @@ class Lines:
         y = rows.y if rows.weights is None else rows.y * rows.weights
         self.model.fit(self._features(rows.x), y, rows.tasks, rows.weights)
 
+    def for_saving(self) -> "Lines":
+        """The doubt about a task's weights moves a mean only under a link."""
+        saved: Any = copy(self)
+        needs_doubt = self._sees_task and not self.model.family.scales_target
+        saved.model = {
+            "parameters": self.model.get_params(),
+            "tasks": np.array(self.model.tasks_),
+            "state": state_of(self.model if needs_doubt else self.model.without_summaries()),
+        }
+        return saved
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if isinstance(saved := state["model"], dict):
+            unfitted = Mixed(**saved["parameters"])
+            self.model = restored(unfitted, saved["tasks"].tolist(), saved["state"])
+
     def values(self, x: Floats, tasks: Ints) -> Floats:
         task = tasks if self._sees_task else NEW
         return self.model.decision_function(self._features(x), task, allow_new=True)
@@ -57,6 +78,7 @@ class Lines:
         return np.column_stack([x, *hinges])
 
 
+@storable
 class CorrectedLines:
     """Lines, plus boosted trees for what they miss.
 

@@ -1,9 +1,10 @@
 """A linear mixed model in which the coefficients vary by task."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,9 +13,10 @@ from lifelong.arrays import Bools, Floats
 from lifelong.errors import LifelongError, listed
 from lifelong.gaussian import reml
 from lifelong.gaussian.blocks import Batch, in_batches, shortened, split_rows
-from lifelong.gaussian.expansions import EXPANSIONS, MOST_VARIANCE, AtMode, Quadrature
+from lifelong.gaussian.expansions import EXPANSIONS, MOST_VARIANCE, AtMode, Quadrature, Resumed
 from lifelong.gaussian.laplace import LEAST_CURVATURE
 from lifelong.gaussian.posterior import error_factors, flat
+from lifelong.gaussian.stand_ins import SPARE_ROWS, StandIns, has_lone_value
 from lifelong.gaussian.units import Units
 from lifelong.gaussian.variances import NOISE_PSEUDO_ROWS
 from lifelong.grouped.balance import LogMeans, balanced
@@ -22,10 +24,11 @@ from lifelong.grouped.threads import one_numpy_thread
 from lifelong.likelihoods import LIKELIHOODS
 from lifelong.likelihoods.positive import PositiveMean
 from lifelong.parameters import ParameterError, Positive
+from lifelong.seeding import generator
 from lifelong.transfer.base import NEW, TaskOfRows, TransferMethod
 from lifelong.transfer.cost import Cost, StudySize
 from lifelong.transfer.inputs import rows_by_task
-from lifelong.transfer.saving import Arrays
+from lifelong.transfer.saving import State
 
 TYPICAL_STEPS = 40
 UNSETTLED = (
@@ -40,6 +43,8 @@ class _Fit:
     estimates: reml.Estimates  # in standardised units
     curvatures: list[Floats] | None = None  # of each task's rows, if not those of the loss itself
     log_means: LogMeans | None = None
+    working_targets: list[Floats] | None = None  # which go with the curvatures
+    dispersion: float = 0.0  # of counts
 
     @cached_property
     def coefficients(self) -> Floats:
@@ -84,6 +89,7 @@ class Mixed(TransferMethod):
     style = 10
     offline = True
     takes_more_rows = True
+    learns_from_state = True
     likelihoods = tuple(LIKELIHOODS)
 
     shrinkage: bool = True
@@ -93,6 +99,12 @@ class Mixed(TransferMethod):
     approximation: Literal["laplace", "variational", "pql"] | None = None
     balanced: bool = True
     feature_names: Sequence[str] = ()
+
+    # The defaults of these four are for pickles from before version 1.3.
+    _hides_rows = False
+    _summaries = None  # see `_summarised`
+    _saved = None  # after `set_state`, the saved fit and the height of each task's summary
+    _has_lone_value = None  # for each task that has had rows since then, by its place
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -155,11 +167,58 @@ class Mixed(TransferMethod):
             variances[rows] += self._error_variances(x[rows], place)
         return np.sqrt(variances) * fit.units.scale[-1]
 
+    def hide_rows(self) -> None:
+        self._hides_rows = True
+
+    def get_state(self) -> State:
+        """The estimates, and a summary of each task for the doubt about it and for learning on."""
+        fit, blocks = self._fitted(), self._summarised()
+        return {
+            "are_summaries": True,
+            "blocks": np.concatenate(blocks),
+            "heights": np.array([len(block) for block in blocks]),
+            "counts": np.array(self._counts),
+            "centre": fit.units.centre,
+            "scale": fit.units.scale,
+            "kept": fit.units.kept,
+            **fit.estimates._asdict(),
+            "log_means": fit.log_means and np.array(fit.log_means),
+            "dispersion": fit.dispersion,
+        }
+
+    def set_state(self, state: State) -> None:
+        """A file from before version 1.3 has whole blocks in place of summaries."""
+        self._counts, blocks = state["counts"].tolist(), state["blocks"]
+        units = Units(state["centre"], state["scale"], state["kept"].astype(bool))
+        estimates = reml.Estimates(*(state[name] for name in reml.Estimates._fields))
+        curvatures, log_means = state.get("curvatures"), state.get("log_means")
+        self._fit = _Fit(
+            units,
+            estimates,
+            None if curvatures is None else split_rows(curvatures, self._counts),
+            None if log_means is None else LogMeans(*log_means),
+            dispersion=state.get("dispersion", 0.0),
+        )
+        if state.get("are_summaries"):
+            self._saved, self._hides_rows = (self._fit, state["heights"]), True
+            blocks = np.pad(blocks, [(0, 0), (0, int(self.family.takes_exposure))])
+        else:
+            self._has_lone_value = None
+        self._blocks = split_rows(blocks, state["heights"])
+
+    def without_summaries(self) -> Self:
+        """A copy to be saved, where nothing will be asked of the doubt about a known task."""
+        self._fitted()
+        bare = copy(self)
+        bare._summaries = [np.empty((0, self._width + 1))] * len(self._blocks)
+        return bare
+
     def _start(self) -> None:
         self._varying_columns()  # refuses a misspelt name before any work is done
         self._blocks: list[Floats] = []  # the features, the target, and for counts the offset
         self._counts: list[int] = []
         self._fit: _Fit | None = None
+        self._summaries, self._saved, self._has_lone_value = None, None, {}
 
     def _varying_columns(self) -> Bools:
         first, names = int(self.fit_intercept), list(self.feature_names) or self._columns or []
@@ -180,10 +239,12 @@ class Mixed(TransferMethod):
 
     def _learn_more(self, place: int, x: Floats, y: Floats, offset: Floats | float = 0.0) -> None:
         columns = [x, y, np.zeros_like(y) + offset] if self.family.takes_exposure else [x, y]
+        if (lone := self._has_lone_value) is not None and not lone.get(place):
+            lone[place] = has_lone_value(self._blocks[place][:, : self._width], x)
         self._blocks[place] = np.concatenate([self._blocks[place], np.column_stack(columns)])
         self._counts[place] += len(y)
         self.numbers_sent_ += self._cost_of_centralising(x)
-        self._fit = None
+        self._fit = self._summaries = None
 
     def _fitted(self) -> _Fit:
         self._check_fitted()
@@ -198,12 +259,12 @@ class Mixed(TransferMethod):
         short = list(map(shortened, self._blocks)) if self.family.takes_logs else self._blocks
         units, level = self._units()
         vary = self._varying_columns()[units.kept]
-        kind, expansions = self._expansion(vary), []
+        expansions = []
         for raw in in_batches(short):
             rows, offset = np.dsplit(raw.blocks, [self._width + 1])
             blocks = units.block(flat(rows)).reshape(*raw.y.shape, -1)
             batch = Batch.of(raw.places, blocks, raw.is_row)
-            expansions.append(kind(batch, offset.sum(axis=-1) + level, self.family))
+            expansions.append(self._expansion(batch, offset.sum(axis=-1), level, vary))
         problem = reml.Problem(
             expansions,
             np.array(self._counts),
@@ -211,15 +272,18 @@ class Mixed(TransferMethod):
             vary=vary,
             shrinkage=self.shrinkage,
             shared_noise=self.shared_noise,
+            known_dispersion=self._saved and self._saved[0].dispersion,
         )
         units = replace(units, centre=np.append(units.centre[:-1], units.centre[-1] + level))
-        estimates, curvatures = problem.solve(self.tolerance)
+        estimates, quadratics = problem.solve(self.tolerance)
         self.notes_ = [] if problem.has_settled else [UNSETTLED]
         is_balanced = self.balanced and self.fit_intercept
         if is_balanced and self.family.scales_target:
             estimates = balanced(estimates, [each.batch for each in expansions], problem.counts)
         del problem, expansions  # before all rows are copied again
-        fit = _Fit(units, estimates, curvatures)
+        fit = _Fit(units, estimates, **quadratics._asdict() if quadratics else {})
+        if self._saved:  # Only all the rows could correct the means anew.
+            return replace(fit, log_means=self._saved[0].log_means)
         has_log_link = isinstance(self.family, PositiveMean)
         return self._with_log_means(fit) if is_balanced and has_log_link else fit
 
@@ -236,6 +300,8 @@ class Mixed(TransferMethod):
     def _units(self) -> tuple[Units, float]:
         """Counts cannot be centred, so the log of their overall rate is taken out as an offset."""
         rows, offset = np.hsplit(np.concatenate(self._blocks), [self._width + 1])
+        if self._saved and not self.family.has_noise:
+            return self._saved_units(rows, self._saved[0].units)
         units = Units.of(rows, sum(self._counts), self.fit_intercept, self.family.has_noise)
         if not units.kept.any():
             raise LifelongError("There is nothing to fit: no intercept, and every feature is zero")
@@ -243,14 +309,31 @@ class Mixed(TransferMethod):
             return units, 0.0
         return units, np.log((rows[:, -1].sum() + 0.5) / np.exp(offset).sum())
 
-    def _expansion(self, vary: Bools) -> type[AtMode]:
-        if self.family.has_noise:
-            return AtMode
+    def _saved_units(self, rows: Floats, saved: Units) -> tuple[Units, float]:
+        """Summaries are weighted, so they scale only a feature that has just begun to vary."""
+        weight = rows[:, 0] @ rows[:, 0] if self.fit_intercept else sum(self._counts)
+        now, is_saved = (
+            Units.of(rows, weight, self.fit_intercept, False),
+            np.append(saved.kept, False),
+        )
+        centre = np.where(is_saved, saved.centre, now.centre)
+        scale = np.where(is_saved, saved.scale, now.scale)
+        return Units(centre, scale, saved.kept | now.kept), saved.centre[-1]
+
+    def _expansion(self, batch: Batch, offset: Floats, level: float, vary: Bools) -> AtMode:
+        family, offset = self.family, offset + level
+        if family.has_noise:
+            return AtMode(batch, offset, family)
+        if self._saved:
+            heights = np.pad(self._saved[1], (0, len(self._blocks) - len(self._saved[1])))
+            is_summary = np.arange(batch.y.shape[1]) < heights[batch.places, None]
+            batch = batch._replace(y=batch.y - is_summary * batch.x[..., 0] * level)
+            return Resumed(batch, offset, family, is_summary)
         if self.approximation or not self.shrinkage:
-            return EXPANSIONS[self.approximation or "laplace"]
-        if self.family.has_classes and self.fit_intercept and vary.sum() == 1:
-            return Quadrature
-        return EXPANSIONS["variational"]
+            return EXPANSIONS[self.approximation or "laplace"](batch, offset, family)
+        if family.has_classes and self.fit_intercept and vary.sum() == 1:
+            return Quadrature(batch, offset, family)
+        return EXPANSIONS["variational"](batch, offset, family)
 
     def _coefficients(self, place: int) -> Floats:
         return self._fitted().coefficients[place]
@@ -291,47 +374,59 @@ class Mixed(TransferMethod):
         self, standardised: Floats, place: int, of_mean_too: bool = True
     ) -> tuple[Floats, Floats]:
         fit = self._fitted()
-        rows = self._blocks[place][: 0 if place == NEW else None]
-        block, estimates = fit.units.design(rows[:, : self._width]), fit.estimates
         with one_numpy_thread():
-            if not self.family.has_noise and place != NEW:
-                offset = rows[:, self._width + 1 :].sum(axis=1) + fit.units.centre[-1]
-                own = self.family.curvature(block @ estimates.weights[place] + offset)
-                curvatures = fit.curvatures[place] if fit.curvatures else own
-                block = block * np.sqrt(np.maximum(curvatures, LEAST_CURVATURE))[:, None]
-            block, of_mean = shortened(block), of_mean_too * estimates.mean_covariance
-            noise = estimates.noise[place]
+            if place == NEW:
+                rows = np.empty((0, self._width + 1))
+            else:
+                rows = self._summarised()[place] if self._hides_rows else self._least_squares(place)
+            block, estimates = shortened(fit.units.design(rows[:, :-1])), fit.estimates
+            of_mean, noise = of_mean_too * estimates.mean_covariance, estimates.noise[place]
             return error_factors(standardised, block, noise, estimates.between, of_mean)
+
+    def _least_squares(self, place: int) -> Floats:
+        """A task's block, weighted so that its squared error is its loss near the fit."""
+        fit, family, block = self._fitted(), self.family, self._blocks[place]
+        if family.has_noise or (self._saved and fit is self._saved[0]):
+            return block[:, : self._width + 1]
+        x, y, offset = block[:, : self._width], block[:, self._width], block[:, self._width + 1 :]
+        if fit.curvatures and fit.working_targets:
+            curvatures = fit.curvatures[place]
+            targets = fit.working_targets[place] + x[:, 0] * fit.units.centre[-1]
+        else:
+            values = x @ fit.coefficients[place] + offset.sum(axis=1)
+            own = np.maximum(family.curvature(values), LEAST_CURVATURE)
+            curvatures = fit.curvatures[place] if fit.curvatures else own
+            targets = values - offset.sum(axis=1) - family.gradient(values, y) / own
+        weights = np.sqrt(np.maximum(curvatures, LEAST_CURVATURE))
+        return np.column_stack([x, targets]) * weights[:, None]
+
+    def _summarised(self) -> list[Floats]:
+        """The root of each task's Gram matrix or, where that would give rows away, a stand-in."""
+        if self._summaries is None:
+            fit, rng = self._fitted(), generator(self.random_state, "stand-ins")
+            with one_numpy_thread():
+                blocks = [shortened(self._least_squares(k)) for k in range(len(self._blocks))]
+                if revealing := self._revealing_tasks():
+                    between = self.between_task_covariance()
+                    stand_ins = StandIns(blocks, fit.units, between, self.fit_intercept, rng)
+                for k in revealing:
+                    noise = fit.estimates.noise[k] * fit.units.scale[-1] ** 2
+                    blocks[k] = stand_ins.of(blocks[k], self._counts[k], fit.coefficients[k], noise)
+            self._summaries = blocks
+        return self._summaries
+
+    def _revealing_tasks(self) -> list[int]:
+        lone, few = self._has_lone_value, self._fitted().units.kept.sum() + SPARE_ROWS
+        if lone is None:  # An earlier version did not look, and may have kept only the sums.
+            lone = {
+                k: len(block) == self._counts[k]
+                and has_lone_value(block[:0], block[:, : self._width])
+                for k, block in enumerate(self._blocks)
+            }
+        return [place for place in sorted(lone) if lone[place] or self._counts[place] <= few]
 
     def _need_noise(self, name: str) -> None:
         if not self.family.has_noise:
             advice = " For two classes, use predict_proba." if self.family.has_classes else ""
             noisy = " and ".join(key for key, each in LIKELIHOODS.items() if each.has_noise)
             raise LifelongError(f"{name} is for the likelihoods {noisy}.{advice}")
-
-    def _to_arrays(self) -> Arrays:
-        fit = self._fitted()
-        return {
-            "coefficients": fit.coefficients,
-            "blocks": np.concatenate(self._blocks),
-            "heights": np.array([len(block) for block in self._blocks]),
-            "greatest_value": np.array(self.greatest_value_),
-            "counts": np.array(self._counts),
-            "centre": fit.units.centre,
-            "scale": fit.units.scale,
-            "kept": fit.units.kept.astype(np.int8),
-            **fit.estimates._asdict(),
-            **({"curvatures": np.concatenate(fit.curvatures)} if fit.curvatures else {}),
-            **({"log_means": np.array(fit.log_means)} if fit.log_means else {}),
-        }
-
-    def _from_arrays(self, arrays: Arrays) -> None:
-        self._blocks = split_rows(arrays["blocks"], arrays["heights"])
-        self._counts = arrays["counts"].tolist()
-        self.greatest_value_ = float(arrays.get("greatest_value", np.inf))
-        units = Units(arrays["centre"], arrays["scale"], arrays["kept"].astype(bool))
-        estimates = reml.Estimates(*(arrays[name] for name in reml.Estimates._fields))
-        curvatures = arrays.get("curvatures")
-        by_task = None if curvatures is None else split_rows(curvatures, self._counts)
-        log_means = LogMeans(*arrays["log_means"]) if "log_means" in arrays else None
-        self._fit = _Fit(units, estimates, by_task, log_means)

@@ -13,6 +13,8 @@ from lifelong.grouped.threads import one_thread
 from lifelong.likelihoods import Likelihood
 from lifelong.transfer.base import NEW, TransferMethod
 from lifelong.transfer.fits import Offset
+from lifelong.transfer.packing import storable
+from lifelong.transfer.saving import HAS_NO_ROWS, State
 
 
 class Rows(NamedTuple):
@@ -42,6 +44,7 @@ class Predictor(Protocol):
         """The link of each row's predicted mean."""
 
 
+@storable
 class Constant:
     def __init__(self, y: Floats, family: Likelihood, weights: Floats | None = None) -> None:
         self._value = family.constant(y, weights)
@@ -58,6 +61,12 @@ class RowMethod(TransferMethod):
     linear = False
     takes_more_rows = True
 
+    def get_state(self) -> State:
+        return {"predictors": [self._predictor(for_new_tasks) for for_new_tasks in (False, True)]}
+
+    def set_state(self, state: State) -> None:
+        self._predictors = dict(zip((False, True), state["predictors"], strict=True))
+
     @abstractmethod
     def _fit(self, rows: Rows, for_new_tasks: bool) -> Predictor:
         """Fit rows that lie task by task, each task's in the order in which they came."""
@@ -70,6 +79,8 @@ class RowMethod(TransferMethod):
         self._learn_more(len(self._places), x, y, offset)
 
     def _learn_more(self, place: int, x: Floats, y: Floats, offset: Offset = 0.0) -> None:
+        if self._places and not self._parts:
+            raise LifelongError(HAS_NO_ROWS)
         rows = Rows(x[:, int(self.fit_intercept) :], y, np.full(len(y), place))
         if self.family.takes_exposure:
             exposure = np.exp(offset + np.zeros_like(y))

@@ -8,13 +8,15 @@ import numpy as np
 from lifelong.arrays import Floats, Ints
 from lifelong.errors import LifelongError, listed
 from lifelong.grouped.boosting import MAX_CATEGORIES, boosting_seconds
-from lifelong.grouped.estimators import make_estimator
+from lifelong.grouped.estimators import make_estimator, unfitted_estimator
+from lifelong.grouped.plain_estimators import PlainEstimator, plain_link
 from lifelong.grouped.rows import Constant, Predictor, RowMethod, Rows
 from lifelong.grouped.task_means import TaskMeans, out_of_fold_means
 from lifelong.likelihoods import USUAL, Likelihood, named
-from lifelong.parameters import ParameterError
+from lifelong.parameters import ParameterError, declared
 from lifelong.transfer.cost import Cost, StudySize
 from lifelong.transfer.inputs import rows_by_task
+from lifelong.transfer.packing import storable
 
 Sharing = Literal["task_feature", "pooled", "separate"]
 NEGATIVE_COUNT = (
@@ -24,11 +26,17 @@ NEGATIVE_COUNT = (
 
 
 class ScikitLearn(RowMethod):
-    """`estimator` is a class's full name, and further keywords are its parameters.
+    """A scikit-learn estimator, fitted to all rows or to each task alone.
 
-    With `sharing` as `task_feature`, one estimator gets an indicator column for each task, or past
-    255 tasks their mean target. `pooled` leaves the task out, and `separate` fits each task alone.
-    A new task is always predicted by the pooled fit. In Python, an instance may stand for the name.
+    A new task is always predicted by a fit to all rows that is not told the task.
+
+    Args:
+        estimator: A class's full name or, in Python, an instance.
+        sharing: With `task_feature`, one estimator gets an indicator column for each task, or past
+            255 tasks their mean target. `pooled` leaves the task out, and `separate` fits each
+            task alone.
+        parameters: Any further keyword is a parameter of the estimator, but for those that every
+            `TransferMethod` has.
 
     >>> model = ScikitLearn(estimator="sklearn.linear_model.Ridge", alpha=2, sharing="separate")
     >>> model.partial_fit([[-1], [1]], [3, 7], task="a").predict([[1]], task="a")
@@ -85,6 +93,11 @@ class ScikitLearn(RowMethod):
         seconds += 0.5 * size.tasks * (sharing == "separate")
         return super().cost(size, parameters).plus(seconds, size.rows * (1200 + 3 * indicators))
 
+    @classmethod
+    def needs_rows(cls, parameters: Mapping[str, Any]) -> bool:
+        its_own = {name: value for name, value in parameters.items() if name not in declared(cls)}
+        return plain_link(unfitted_estimator(parameters["estimator"], its_own)) is None
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         own = {"estimator": self.estimator, "sharing": self.sharing}
         return super().get_params() | own | self._parameters
@@ -112,18 +125,27 @@ class ScikitLearn(RowMethod):
         try:
             return _Fitted(clone(self._template).fit(rows.x, rows.y, **more), self.family)
         except (TypeError, ValueError) as error:
-            name, how = type(self._template).__name__, ", weighted by their exposure" * bool(more)
+            name, how = (
+                type(self._template).__name__,
+                ", weighted by their exposure" if more else "",
+            )
             raise LifelongError(
                 f"{name} cannot be fitted to {len(rows.y)} rows{how}: {error}"
             ) from error
 
 
+@storable
 class _Fitted:
     def __init__(self, estimator: Any, family: Likelihood) -> None:
         self._estimator, self._family = estimator, family
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update({"_family": named(None, state.get("_classification", False))} | state)
+
+    def for_saving(self) -> "_Fitted":
+        if isinstance(self._estimator, PlainEstimator):
+            return self
+        return _Fitted(PlainEstimator.of(self._estimator), self._family)
 
     def values(self, x: Floats, tasks: Ints) -> Floats:
         try:
@@ -140,6 +162,7 @@ class _Fitted:
             raise LifelongError(f"{name} cannot predict: {error}") from error
 
 
+@storable
 class _Separate:
     def __init__(self, by_place: list[Predictor]) -> None:
         self._by_place = by_place
@@ -151,6 +174,7 @@ class _Separate:
         return values
 
 
+@storable
 class _WithTask:
     def __init__(self, method: ScikitLearn, rows: Rows) -> None:
         self._count, self._means = rows.tasks.max() + 1, TaskMeans(rows)

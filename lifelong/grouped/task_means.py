@@ -6,8 +6,10 @@ from lifelong.arrays import Floats, Ints
 from lifelong.grouped.rows import Rows
 from lifelong.seeding import generator
 from lifelong.tasks.splits import INNER_FOLDS, dealt
+from lifelong.transfer.packing import storable
 
 
+@storable
 class TaskMeans:
     """Each task's mean, with `pseudo_rows` of the overall mean. An unknown task has only that."""
 

@@ -19,6 +19,7 @@ from lifelong.grouped.validated import Splits, ValidatedMethod
 from lifelong.likelihoods import Likelihood
 from lifelong.tasks.splits import INNER_FOLDS
 from lifelong.transfer.cost import Cost, StudySize
+from lifelong.transfer.packing import storable
 
 
 @dataclass(eq=False, kw_only=True)
@@ -27,6 +28,11 @@ class Trees(ValidatedMethod):
 
     Inner folds choose the number of trees, and there is nothing else to tune. A new task is
     predicted by trees on the features alone.
+
+    Args:
+        time_ordered: Whether each task's rows come in time order, so that inner folds go forward.
+        group_copies: Keeps the copies of a row in one inner fold.
+        balanced: Shifts the predictions so that they average to the targets.
     """
 
     label = "Boosted trees"
@@ -48,6 +54,7 @@ class Trees(ValidatedMethod):
         return TaskTrees(booster, rows, None), tried
 
 
+@storable
 class TaskTrees:
     """One fit of the trees. They see the task only if the booster has a category for it."""
 

@@ -18,6 +18,7 @@ from lifelong.tasks.folds import Layout, until_enough
 from lifelong.tasks.splits import inner_folds
 from lifelong.tasks.stream import Tasks
 from lifelong.transfer.means import balancing_shift
+from lifelong.transfer.packing import storable
 
 ENOUGH_ROWS = 20_000  # further folds are skipped once this many rows have been held out
 
@@ -28,6 +29,8 @@ DECIMALS = 8
 
 Splits = Iterable[tuple[Rows, Rows]]
 """For each inner fold, the rows to fit and the rows to predict."""
+
+storable(Scaling)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -89,6 +92,7 @@ class ValidatedMethod(RowMethod):
         )
 
 
+@storable
 @dataclass(frozen=True)
 class InUnits:
     """A predictor of standardised rows, for rows in the caller's units.

@@ -12,7 +12,7 @@ import xxhash
 from lifelong import netcdf
 from lifelong.errors import LifelongError
 
-MODEL_FORMAT = 2
+MODEL_FORMAT = 3
 
 
 def write_archive(

@@ -10,6 +10,7 @@ import pandas as pd
 from lifelong.arrays import Floats, Ints
 from lifelong.errors import LifelongError
 from lifelong.evaluation.recipe import is_linear
+from lifelong.features.scaling import ROUNDING
 from lifelong.model.fitted import FittedMethod, fit_method
 from lifelong.seeding import generator
 from lifelong.tasks.stream import Tasks
@@ -69,16 +70,26 @@ def coefficients_of(
     def deviations(covariance: Floats) -> Floats:
         return np.sqrt(np.abs(np.vecdot(to_table @ covariance, to_table)))
 
-    if hasattr(method, "coefficient_covariance"):
+    if not needs_resampling(fitted):
         overall_error = deviations(method.population_covariance())
         spread = deviations(method.between_task_covariance())
         covariances = map(method.coefficient_covariance, range(fitted.n_tasks))
         by_task_error = np.array([deviations(covariance) for covariance in covariances])
     else:
-        overall_error, by_task_error = _bootstrap_errors(fitted, to_table)
+        if fitted.coefficient_errors is None:
+            fitted.coefficient_errors = list(_bootstrap_errors(fitted, to_table))
+        overall_error, by_task_error = fitted.coefficient_errors
         spread = by_task.std(axis=0)
     overall = to_table @ method.population_coefficients() + offset
-    return Coefficients(names, overall, overall_error, spread, by_task + offset, by_task_error)
+    found = overall, overall_error, spread, by_task + offset, by_task_error
+    scales = np.append([1] * intercept, fitted.scaling.scale[:-1])[: len(names)]
+    noise = ROUNDING * np.maximum(fitted.scaling.scale[-1] / scales, np.abs(overall))
+    return Coefficients(names, *(np.where(np.abs(each) < noise, 0, each) for each in found))
+
+
+def needs_resampling(fitted: FittedMethod) -> bool:
+    """Whether the standard errors of its coefficients can be had only from the rows."""
+    return is_linear(fitted.recipe.method) and not hasattr(fitted.method, "coefficient_covariance")
 
 
 def _told_apart(names: Sequence[str], ours: str) -> list[str]:

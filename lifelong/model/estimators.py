@@ -85,10 +85,13 @@ class _TransferEstimator(BaseEstimator):
         and then for each task."""
         return self._model.coefficients()
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a NetCDF file for `load` and `lifelong predict`. Except with `mixed`, it holds the
-        encoded training rows."""
-        save_model(Path(path), self._model, {})
+    def save(self, path: str | os.PathLike[str], keep_rows: bool = False) -> None:
+        """Write a NetCDF file for `load` and `lifelong predict`, which holds no training row.
+
+        With `keep_rows` it holds them all, so that any method can learn further rows once loaded.
+        """
+        for note in save_model(Path(path), self._model, {}, keep_rows):
+            warnings.warn(note, stacklevel=2)
 
     @property
     def tasks_(self) -> list[str]:

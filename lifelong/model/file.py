@@ -1,28 +1,30 @@
 """What a model file holds, and how a model is rebuilt from it."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from lifelong import netcdf
-from lifelong.arrays import Floats
+from lifelong.arrays import Floats, Ints
+from lifelong.atomic import atomic
 from lifelong.errors import LifelongError
 from lifelong.evaluation.data import TaskData
-from lifelong.evaluation.recipe import Recipe, is_linear
+from lifelong.evaluation.recipe import Recipe
 from lifelong.features.encoder import Encoder
-from lifelong.features.scaling import Scaling
+from lifelong.model import earlier_formats
 from lifelong.model.archive import read_archive, write_archive
+from lifelong.model.coefficients import needs_resampling
 from lifelong.model.fitted import FittedMethod, fit_method
 from lifelong.model.intervals import Calibration
 from lifelong.model.kinds import Allowed, check_imports, find_class
 from lifelong.model.table_model import Columns, TableModel
+from lifelong.seeding import generator
 from lifelong.tasks.stream import Tasks
 from lifelong.text.kinds import text_encoder
-from lifelong.transfer.base import TransferMethod
-from lifelong.transfer.saving import from_arrays, to_arrays
+from lifelong.transfer.packing import pack, storable, unpack
+from lifelong.transfer.saving import needs_rows, refusal_without_rows, restored, state_of
 
 DATA_OPTIONS: tuple[str, ...] = ("likelihood", "standardize", "intercept", "ordered", "text_width")
 DATA_OPTIONS += ("feature_names", "coded", "keep_wild_targets", "own_target")
@@ -32,13 +34,72 @@ REFITTED_DIFFERENTLY = (
     "The model was fitted again on loading, and its predictions differ from those when it was "
     "saved. Its method's code or a library has changed, or the method draws unseeded numbers."
 )
+DIFFERS_BETWEEN_FITS = (
+    "This method is fitted again whenever the file is loaded, and a second fit predicts otherwise "
+    "than the first. Draw its random numbers from its `random_state`, or give it a `get_state` and "
+    "a `set_state`."
+)
+CHECKED_ROWS = 500
+
+storable(Calibration)
 
 
-def save_model(path: Path, model: TableModel, attributes: Mapping[str, Any]) -> None:
-    fitted, columns, recipe = model.fitted, model.columns, model.fitted.recipe
+def save_model(
+    path: Path, model: TableModel, attributes: Mapping[str, Any], keep_rows: bool = False
+) -> list[str]:
+    """Write the file, unless it would predict otherwise than the model. Returns any note."""
+    fitted, recipe = model.fitted, model.fitted.recipe
+    is_refitted = needs_rows(recipe.method, {**recipe.parameters, **recipe.tuned})
+    if is_refitted and not keep_rows:
+        raise LifelongError(refusal_without_rows(recipe.parameters.get("estimator", model.kind)))
+    if keep_rows:
+        fitted.check_can_learn()
+    elif needs_resampling(fitted):
+        model.coefficients()  # Their standard errors are then known, and go in the file.
+    fitted.hide_rows()
     fitted.ensure_calibrated()
-    greatest_value = getattr(fitted.method, "greatest_value_", np.inf)
-    description = {
+
+    has_state = not (is_refitted and fitted.has_rows)
+    outline, arrays = pack(_fitted_parts(fitted, has_state), "")
+    if not has_state:
+        arrays["sample_prediction"] = _sample_predictions(fitted)
+    variables = {name: (_own_dimensions(name, array), array) for name, array in arrays.items()}
+    variables |= _training_rows(fitted.data) if keep_rows else {}
+    description = _description(model) | {"fitted": outline}
+    with atomic(path) as partial:
+        write_archive(partial, description, variables, {"method": model.kind, **attributes})
+        is_same = _predict_alike(fitted, _restore(recipe.method, *read_archive(partial)))
+        if has_state and not is_same:
+            raise LifelongError(
+                f"{path} was not written, because it would not predict what the model does. The "
+                f"saved state of {model.kind} lacks something, or comes from a version of "
+                "scikit-learn that lifelong does not know."
+            )
+    return [] if is_same else [DIFFERS_BETWEEN_FITS]
+
+
+def load_model(path: Path, allow: Allowed) -> tuple[TableModel, list[str]]:
+    """The model, and any note that the user should see."""
+    description, arrays = read_archive(path)
+    kind, columns, allow = description["kind"], description["columns"], list(allow)
+    text = columns["text_encoder"]
+    try:
+        columns["text_encoder"] = text and text_encoder(text)
+        settings = description["recipe"]["parameters"] | description["recipe"]["tuned"]
+        check_imports(kind, settings, text["kind"] if text else "", allow)
+        fitted = _restore(find_class(kind, allow), description, arrays)
+    except LifelongError as error:
+        raise LifelongError(f"{path}: {error}") from None
+    columns["encoder"] = Encoder.from_json(columns["encoder"])
+    model = TableModel(kind, Columns(**columns), description["task_names"], fitted)
+    sample = arrays.get("sample_prediction")
+    is_same = sample is None or np.allclose(_sample_predictions(fitted), sample, atol=0)
+    return model, [] if is_same else [REFITTED_DIFFERENTLY]
+
+
+def _description(model: TableModel) -> dict[str, Any]:
+    fitted, columns, recipe = model.fitted, model.columns, model.fitted.recipe
+    return {
         "kind": model.kind,
         "recipe": {name: value for name, value in vars(recipe).items() if name != "method"},
         "columns": {
@@ -49,76 +110,63 @@ def save_model(path: Path, model: TableModel, attributes: Mapping[str, Any]) -> 
         "data": {name: getattr(fitted.data, name) for name in DATA_OPTIONS},
         "task_names": model.task_names,
     }
-    variables = {
-        **_group("scaling", asdict(fitted.scaling)),
-        **_group("calibration", asdict(fitted.calibration) if fitted.calibration else {}),
-        **_group("state", to_arrays(fitted.method) if is_linear(recipe.method) else {}),
-        **_group("labels", {str(k): v for k, v in (fitted.label_means or {}).items()}),
-        **_group("mean", {"shifts": fitted.shifts, "greatest_value": greatest_value}),
-        **_group("agent", {"of_task": fitted.data.agent_of_task}),
-        **_training_rows(fitted.data),
-        "sample_prediction": ("sampled_row", _sample_predictions(fitted)),
+
+
+def _fitted_parts(fitted: FittedMethod, has_state: bool) -> dict[str, Any]:
+    """Every field of a `FittedMethod` but its recipe and its rows."""
+    others = vars(fitted).keys() - {"recipe", "data", "method"}
+    return {name: getattr(fitted, name) for name in sorted(others)} | {
+        "label_means": {str(place): means for place, means in (fitted.label_means or {}).items()},
+        "agent_of_task": fitted.data.agent_of_task,
+        "state": state_of(fitted.method) if has_state else None,
     }
-    write_archive(path, description, variables, {"method": model.kind, **attributes})
 
 
-def load_model(path: Path, allow: Allowed) -> tuple[TableModel, list[str]]:
-    """The model, and any note that the user should see."""
-    description, arrays = read_archive(path)
-    if description["format"] == 1:
-        _migrate(description)
-    if "mean_greatest_value" not in arrays and description["kind"] in ("mixed", "trees", "blend"):
-        description["recipe"]["parameters"]["balanced"] = False  # as version 1.2 fitted
-    kind, columns, allow = description["kind"], description["columns"], list(allow)
-    text = columns["text_encoder"]
-    try:
-        columns["text_encoder"] = text and text_encoder(text)
-        settings = description["recipe"]["parameters"] | description["recipe"]["tuned"]
-        check_imports(kind, settings, text["kind"] if text else "", allow)
-        recipe = Recipe(find_class(kind, allow), **description["recipe"])
-        fitted = _restore(recipe, description, arrays)
-    except LifelongError as error:
-        raise LifelongError(f"{path}: {error}") from None
-    columns["encoder"] = Encoder.from_json(columns["encoder"])
-    model = TableModel(kind, Columns(**columns), description["task_names"], fitted)
-    is_same = np.allclose(_sample_predictions(fitted), arrays["sample_prediction"], atol=0)
-    return model, [] if is_same else [REFITTED_DIFFERENTLY]
-
-
-def _migrate(description: dict[str, Any]) -> None:
-    """Say in the present terms how version 1.1 fitted, so that the model predicts as it did."""
-    data, kind = description["data"], description["kind"]
-    data["likelihood"] = "bernoulli" if data.pop("classification") else "normal"
-    if kind in ("trees", "blend"):
-        description["recipe"]["parameters"]["group_copies"] = False
-    if kind == "mixed" and data["likelihood"] == "bernoulli":
-        description["recipe"]["parameters"]["approximation"] = "pql"
-
-
-def _restore(recipe: Recipe, description: Mapping[str, Any], arrays: Any) -> FittedMethod:
-    """A linear method comes back from its arrays. Any other is fitted again to the saved rows."""
-    scaling, n_tasks = Scaling(**_ungroup("scaling", arrays)), len(description["task_names"])
+def _restore(method: type, description: dict[str, Any], arrays: Any) -> FittedMethod:
+    """A method comes back from its state. Without one, it is fitted again to the saved rows."""
+    if description["format"] < 3:
+        earlier_formats.migrate(description)
+        parts = earlier_formats.fitted_parts(arrays)
+    else:
+        parts = unpack(description["fitted"], arrays)
+    recipe, n_tasks = Recipe(method, **description["recipe"]), len(description["task_names"])
     tasks = Tasks(
-        arrays.get("x", np.empty((0, len(scaling.centre) - 1))),
+        arrays.get("x", np.empty((0, len(parts["scaling"].centre) - 1))),
         arrays.get("y", np.empty(0)),
         arrays.get("row_size", np.zeros(n_tasks, dtype=np.int64)),
     )
     more = {field: arrays.get(name) for field, name in DATA_ARRAYS.items()}
-    data = TaskData(
-        tasks=tasks, agent_of_task=arrays.get("agent_of_task"), **more, **description["data"]
-    )
-    if is_linear(recipe.method):
-        method = from_arrays(recipe.make(data), range(n_tasks), _ungroup("state", arrays))
+    owners = parts.pop("agent_of_task")
+    data = TaskData(tasks=tasks, agent_of_task=owners, **more, **description["data"])
+    if (state := parts.pop("state")) is None:
+        learned = fit_method(recipe, data.encoded()[1], parts["scaling"])
     else:
-        method = fit_method(recipe, data.encoded()[1], scaling)
-    calibration = (
-        None if data.family.has_classes else Calibration(**_ungroup("calibration", arrays))
-    )
-    label_means = {int(place): means for place, means in _ungroup("labels", arrays).items()}
-    if isinstance(method, TransferMethod):
-        method.greatest_value_ = float(arrays.get("mean_greatest_value", np.inf))
-    shifts = arrays.get("mean_shifts")
-    return FittedMethod(recipe, data, scaling, method, calibration, label_means, shifts)
+        learned = restored(recipe.make(data), range(n_tasks), state)
+    parts["label_means"] = {int(place): means for place, means in parts["label_means"].items()}
+    fitted = FittedMethod(recipe, data, method=learned, **parts)
+    if fitted.hides_rows:
+        fitted.hide_rows()
+    return fitted
+
+
+def _predict_alike(model: FittedMethod, saved: FittedMethod) -> bool:
+    """For rows of known tasks, and for the same rows as a new task's."""
+    features, tasks = _some_rows(model)
+    features, tasks = np.tile(features, (2, 1)), np.append(tasks, 0 * tasks + model.n_tasks)
+    expected, found = model.predict(features, tasks), saved.predict(features, tasks)
+    return np.allclose(found, expected, rtol=1e-7, atol=1e-7 * expected.std())
+
+
+def _some_rows(fitted: FittedMethod) -> tuple[Floats, Ints]:
+    """Training rows or, for a model that has none, rows near their centre."""
+    rng, data, scaling = generator(0, "check of a file"), fitted.data, fitted.scaling
+    if fitted.has_rows:
+        rows = rng.permutation(len(data.task_of_row))[:CHECKED_ROWS]
+        return data.tasks.features[rows], data.task_of_row[rows]
+    steps = rng.uniform(-0.5, 0.5, (CHECKED_ROWS, len(scaling.centre) - 1))
+    features = scaling.centre[:-1] + scaling.scale[:-1] * steps
+    features[:, list(data.coded)] = 0
+    return features, rng.integers(fitted.n_tasks, size=CHECKED_ROWS)
 
 
 def _sample_predictions(fitted: FittedMethod) -> Floats:
@@ -140,15 +188,5 @@ def _training_rows(data: TaskData) -> netcdf.Variables:
     }
 
 
-def _group(prefix: str, arrays: Mapping[str, Any]) -> netcdf.Variables:
-    """Arrays as variables whose names share a prefix, each with dimensions of its own."""
-    named = {f"{prefix}_{name}": array for name, array in arrays.items() if array is not None}
-    return {
-        name: (" ".join(f"{name}_{axis}" for axis in range(np.ndim(array))), array)
-        for name, array in named.items()
-    }
-
-
-def _ungroup(prefix: str, arrays: Mapping[str, Any]) -> dict[str, Any]:
-    start = f"{prefix}_"
-    return {name[len(start) :]: array for name, array in arrays.items() if name.startswith(start)}
+def _own_dimensions(name: str, array: Any) -> str:
+    return " ".join(f"{name}_{axis}" for axis in range(array.ndim))

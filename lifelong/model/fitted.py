@@ -12,8 +12,7 @@ from lifelong.evaluation.protocol import (
     NEW_TASK,
     answer,
     answer_for_agents,
-    answer_new_task,
-    answers_any_task,
+    answer_rows,
     as_log_odds,
     teach,
 )
@@ -25,8 +24,9 @@ from lifelong.likelihoods.positive import PositiveMean
 from lifelong.model.intervals import Calibration, calibrate
 from lifelong.seeding import generator
 from lifelong.tasks.splits import validation_of_rows
-from lifelong.transfer.inputs import rows_by_task
+from lifelong.transfer.base import TransferMethod
 from lifelong.transfer.means import balancing_shift
+from lifelong.transfer.saving import HAS_NO_ROWS
 
 SAMPLED_ROWS = 5000  # enough to tell the mean prediction for a new task, which can be slow to make
 
@@ -35,7 +35,7 @@ SAMPLED_ROWS = 5000  # enough to tell the mean prediction for a new task, which 
 class FittedMethod:
     """Tasks are numbered from 0, and any greater number than the last is a new task.
 
-    `data` holds the training rows. It has none if the method `is_self_contained`. A linear method
+    `data` holds the training rows. It has none once saved without them and loaded. A linear method
     that shrinks its intercepts, or fits logarithms, can miss the mean of skewed targets. Its
     `shifts` mend that: one is added to the link of the mean for known tasks, and one for new ones.
     """
@@ -47,6 +47,8 @@ class FittedMethod:
     calibration: Calibration | None = None
     label_means: LabelMeans | None = None
     shifts: Floats | None = None
+    coefficient_errors: list[Floats] | None = None  # from resampling, once they are asked for
+    hides_rows: bool = False
 
     @classmethod
     def fit(cls, data: TaskData, recipe: Recipe, metric: str | None = None) -> Self:
@@ -57,16 +59,28 @@ class FittedMethod:
         label_means, encoded = data.encoded()
         scaling = encoded.fit_scaling()
         fitted = cls(recipe, data, scaling, fit_method(recipe, encoded, scaling), None, label_means)
+        fitted.hide_rows()
         if is_linear(recipe.method) and data.intercept:
             fitted._balance()
-        if is_self_contained(recipe.method):
-            fitted.ensure_calibrated()
-            fitted.data = data.without_rows()
         return fitted
 
     @property
     def n_tasks(self) -> int:
         return len(self.data.tasks)
+
+    @property
+    def has_rows(self) -> bool:
+        return len(self.data.tasks.targets) > 0
+
+    def check_can_learn(self) -> None:
+        if not (self.has_rows or getattr(self.method, "learns_from_state", False)):
+            raise LifelongError(HAS_NO_ROWS)
+
+    def hide_rows(self) -> None:
+        """Predict as a file without rows will. A model of version 1.2 does so only once saved."""
+        self.hides_rows = True
+        if isinstance(self.method, TransferMethod):
+            self.method.hide_rows()
 
     def predict(
         self,
@@ -80,7 +94,7 @@ class FittedMethod:
         `agents` has each row's agent, or -1. A new task may start from its agent's other tasks.
         """
         x, tasks, family = self._scaled(features), self._known_or_new(tasks), self.data.family
-        answers = self._answers(x, tasks)
+        answers = answer_rows(self.method, x, tasks, range(self.n_tasks), family)
         if agents is not None and (owners := self.data.agent_of_task) is not None:
             agents = np.where(tasks == NEW_TASK, agents, -1)
             answer_for_agents(answers, self.method, x, agents, owners, family)
@@ -122,7 +136,7 @@ class FittedMethod:
     def add_rows(self, more: TaskData) -> None:
         """Learn rows of known or new tasks. The scaling and the tuned values stay as they are."""
         more = more.tamed()
-        if is_self_contained(self.recipe.method):
+        if not self.has_rows:
             x = with_label_means(more.tasks.features, self.label_means or {})
             training = replace(more, tasks=replace(more.tasks, features=x)).training(self.scaling)
             tasks = np.flatnonzero(more.tasks.sizes)
@@ -134,6 +148,9 @@ class FittedMethod:
             label_means, encoded = data.encoded()
             self.method = fit_method(self.recipe, encoded, self.scaling)
             self.data, self.label_means, self.calibration = data, label_means, None
+            self.coefficient_errors = None
+            if self.hides_rows:
+                self.hide_rows()
             if self.shifts is not None:
                 self._balance()
 
@@ -159,19 +176,6 @@ class FittedMethod:
     def _known_or_new(self, tasks: Ints) -> Ints:
         return np.where(tasks < self.n_tasks, tasks, NEW_TASK)
 
-    def _answers(self, x: Floats, tasks: Ints) -> Floats:
-        family = self.data.family
-        if answers_any_task(type(self.method)):
-            return answer(self.method, x, tasks, family)
-        answers = np.empty(len(x))
-        for task, rows in rows_by_task(tasks).items():
-            answers[rows] = (
-                answer_new_task(self.method, x[rows], range(self.n_tasks), family)
-                if task == NEW_TASK
-                else answer(self.method, x[rows], task, family)
-            )
-        return answers
-
 
 def fit_method(recipe: Recipe, data: TaskData, scaling: Scaling) -> Any:
     """A fresh model that has learned every task of `data`, whose labels are encoded."""
@@ -180,8 +184,3 @@ def fit_method(recipe: Recipe, data: TaskData, scaling: Scaling) -> Any:
     # An offline method solves when it is first asked, and its errors and its time belong here.
     answer(method, scaling.features(data.tasks.features[:1]), 0, data.family)
     return method
-
-
-def is_self_contained(method: type) -> bool:
-    """Whether its plain arrays are all that it needs to predict and to go on learning."""
-    return is_linear(method) and getattr(method, "takes_more_rows", False)

@@ -191,6 +191,7 @@ class TableModel:
         return np.array(self.columns.classes)[(probabilities > 0.5).astype(int)]
 
     def add_rows(self, sheet: Sheet, targets: Floats) -> None:
+        self.fitted.check_can_learn()
         sheet = as_in_training(sheet, self.columns.encoder)
         tasks, names = match_tasks(sheet, self.columns.task, self.task_names)
         data = replace(self.fitted.data, agent_of_task=self._owners(sheet, tasks))

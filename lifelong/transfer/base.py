@@ -49,6 +49,7 @@ class TransferMethod(ABC):
     offline: ClassVar[bool] = False
     linear: ClassVar[bool] = True
     takes_more_rows: ClassVar[bool] = False
+    learns_from_state: ClassVar[bool] = False  # see `saving`
 
     n_agents: Annotated[int, Interval(ge=1, le=MAX_AGENTS)] = 1
     classification: bool = False
@@ -99,6 +100,14 @@ class TransferMethod(ABC):
     @classmethod  # noqa: B027
     def check_size(cls, size: StudySize, parameters: Mapping[str, Any]) -> None:
         """Raise `TooLargeError` for a study that is past the method's limits."""
+
+    @classmethod
+    def needs_rows(cls, parameters: Mapping[str, Any]) -> bool:
+        """Whether, with these parameters, it can be saved only as its rows. See `saving`."""
+        return not (cls.linear or hasattr(cls, "get_state"))
+
+    def hide_rows(self) -> None:  # noqa: B027
+        """From now on, predict as the saved state will, in a method whose state blurs something."""
 
     def partial_fit(
         self,

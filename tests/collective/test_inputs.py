@@ -4,7 +4,7 @@ import pytest
 
 from lifelong import LifelongError
 from lifelong.collective import ELLA, STL, Mixed, Pooled
-from lifelong.transfer.saving import from_arrays, to_arrays
+from lifelong.transfer.saving import restored, state_of
 
 RNG = np.random.default_rng(0)
 X, TASKS = RNG.standard_normal((60, 2)), np.tile(["north", "south", "east"], 20)
@@ -86,20 +86,12 @@ def test_a_task_of_one_class_does_not_rule_a_new_task():
 @pytest.mark.parametrize("classification", [False, True])
 def test_a_linear_method_is_restored_from_plain_arrays(method, classification):
     model = method(classification=classification).fit(X, Y > 1 if classification else Y, TASKS)
-    arrays = {name: np.array(values) for name, values in to_arrays(model).items()}
-    assert all(values.dtype.kind in "fi" for values in arrays.values())
-    restored, tasks = (
-        from_arrays(method(**model.get_params()), model.tasks_, arrays),
-        ["west", "east"],
-    )
+    model.hide_rows()
+    saved = restored(method(**model.get_params()), model.tasks_, state_of(model))
     np.testing.assert_allclose(
-        restored.decision_function(X[:2], tasks, allow_new=True),
-        model.decision_function(X[:2], tasks, allow_new=True),
+        saved.decision_function(X[:2], ["west", "east"], allow_new=True),
+        model.decision_function(X[:2], ["west", "east"], allow_new=True),
     )
-    if method.takes_more_rows:
-        for each in (model, restored):
-            each.partial_fit(X[:9], Y[:9] > 0, "east").partial_fit(X[9:], Y[9:] > 0, "west")
-        np.testing.assert_allclose(restored.coefficients("east"), model.coefficients("east"))
-    else:
-        with pytest.raises(LifelongError, match="saved as coefficients"):
-            restored.partial_fit(X, Y > 0, "west")
+    if not method.learns_from_state:
+        with pytest.raises(LifelongError, match="keep_rows"):
+            saved.partial_fit(X, Y > 0, "west")

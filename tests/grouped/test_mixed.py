@@ -7,7 +7,6 @@ from statsmodels.regression.mixed_linear_model import MixedLM
 from lifelong import LifelongError
 from lifelong.collective import Mixed
 from lifelong.logistic import sigmoid
-from lifelong.transfer.saving import to_arrays
 
 MEAN = np.array([1, -1, 0.5])
 BETWEEN = np.array([[1, 0.4, 0], [0.4, 0.5, -0.1], [0, -0.1, 0.3]])
@@ -129,7 +128,7 @@ def test_rows_that_come_later_count_as_if_they_had_come_at_once_and_are_not_kept
         model.coefficients(task)
         model.partial_fit(x[~early & (tasks == task)], y[~early & (tasks == task)], task)
     np.testing.assert_allclose(model.predict(x, tasks), Mixed().fit(x, y, tasks).predict(x, tasks))
-    assert to_arrays(model)["blocks"].shape == (6 * 4, 4)
+    assert model.get_state()["blocks"].shape == (6 * 4, 4)
 
 
 @pytest.mark.parametrize("sizes", [[1], [9], [1] * 30, [2, 2]])

@@ -9,7 +9,6 @@ from scipy.special import expit, logsumexp
 from lifelong import LifelongError
 from lifelong.collective import Mixed
 from lifelong.likelihoods import named
-from lifelong.transfer.saving import from_arrays, to_arrays
 
 DRAWS = {
     "bernoulli": lambda rng, values: 1.0 * (rng.random(values.shape) < expit(values)),
@@ -128,17 +127,6 @@ def test_an_exposure_scales_the_mean_whatever_its_unit():
     by_week, by_second = (Mixed(likelihood="poisson").fit(x, y, tasks, k * weeks) for k in (1, 6e5))
     np.testing.assert_allclose(by_week.population_coefficients(), [0, 0.5], atol=0.1)
     np.testing.assert_allclose(6e5 * by_second.predict(x, tasks), by_week.predict(x, tasks))
-
-
-@pytest.mark.parametrize("likelihood", ["bernoulli", "poisson", "lognormal"])
-def test_a_model_comes_back_from_its_arrays_and_learns_on(likelihood):
-    x, y, tasks = draw(likelihood, 20)
-    model = Mixed(likelihood=likelihood).fit(x, y, tasks)
-    restored = from_arrays(Mixed(likelihood=likelihood), range(20), to_arrays(model))
-    for _ in range(2):
-        np.testing.assert_allclose(restored.predict(x, tasks), model.predict(x, tasks))
-        np.testing.assert_allclose(*(m.coefficient_covariance(3) for m in (restored, model)))
-        restored, model = (m.partial_fit(x[:4], y[:4], 3) for m in (restored, model))
 
 
 @pytest.mark.parametrize("sizes", [[1], [9], [1] * 30, [2, 2], [3, 200]])

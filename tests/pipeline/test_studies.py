@@ -23,6 +23,11 @@ def plan(tmp_path, dataset=None, **study):
         ({"split": "tasks", "origins": 3}, "transfer.s.origins: .*split: time"),
         ({"metric": "auc"}, "transfer.s: `metric` is auc, but the target is a number"),
         ({"model": "gomtll"}, "transfer.s.model: .*gomtl"),
+        ({"keep_rows": True}, "transfer.s.keep_rows: .*`model`"),
+        (
+            {"methods": {"sklearn": {"estimator": "sklearn.svm.SVR"}}, "model": "best"},
+            "transfer.s.model: sklearn .*`keep_rows`",
+        ),
         ({"reference": "mixed"}, "transfer.s.reference: .*mixed"),
         ({"representation": "hashed_text"}, "transfer.s.representation: .*text_column"),
         ({"dataset": {"tasks": 2000, "samples": 10_000, "dimension": 20}}, "found 400,000,000"),

@@ -25,6 +25,7 @@ CONFIG = {
             "methods": {"pooled": {}, "mixed": {}, "own": OWN},
             "baselines": ["pooled"],
             "model": "best",
+            "keep_rows": True,
         },
         "new_teams": {
             "dataset": "tickets",
@@ -61,6 +62,20 @@ def test_the_best_method_is_saved_as_python_would_fit_it(project):
     price = expected.coefficients().set_index(["task", "feature"]).loc["Yarm", "price"]
     assert table.loc["Yarm", "price"].coefficient == pytest.approx(price.coefficient, rel=1e-3)
     assert set(table.method) == {"mixed"}
+
+
+def test_rows_are_saved_only_where_the_study_asks(project):
+    assert "y" in project.dataset("models/future.nc")
+    assert "y" not in project.dataset("models/new_teams.nc")
+
+
+def test_the_columns_of_the_saved_model_are_ranked_in_a_file_and_on_the_page(project):
+    ranked = project.table("models/new_teams.importance.csv")
+    assert list(ranked.column) == ["message", "shop"]
+    assert ranked.increase_percent[0] > 20 and ranked.increase_percent[1] == pytest.approx(0)
+    assert (
+        "Importance of each column to Mixed model" in (project.results / "report.html").read_text()
+    )
 
 
 def test_learning_alone_is_run_but_not_listed(project):

@@ -61,11 +61,12 @@ rule fit:
 
 
 rule model:
-    """A study's model, for `lifelong predict` and `lifelong.model.load`."""
+    """A study's model, for `lifelong predict` and `lifelong.model.load`, and what its columns add."""
     input:
         planned.inputs("model"),
     output:
         model=RESULTS / "models/{study}.nc",
+        importance=RESULTS / "models/{study}.importance.csv",
     log:
         RESULTS / "logs/model-{study}.log",
     wildcard_constraints:

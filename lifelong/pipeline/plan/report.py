@@ -23,10 +23,12 @@ def plan_report(plan: Plan, experiment: Experiment) -> None:
         needs=needs,
     )
     coefficients = {job.subject: job for job in plan.of_rule("coefficients")}
+    importances = {job.subject: job.outputs["importance"] for job in plan.of_rule("model")}
+    explaining = {"coefficients": coefficients, "importances": importances}
     pictures = plan_figures(plan, experiment)
     plan.published(
         "report",
-        inputs=gathered | {"coefficients": coefficients, "pictures": pictures},
+        inputs=gathered | explaining | {"pictures": pictures},
         outputs={"page": "report.html"},
         arguments={
             "sources": _sources(experiment),

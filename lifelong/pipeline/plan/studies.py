@@ -18,7 +18,7 @@ from lifelong.tasks.splits import make_split
 from lifelong.transfer.base import TransferMethod
 
 FITS_OF_TUNING = 200
-FITS_OF_INTERVALS = 10
+FITS_OF_SAVING = 15  # for the intervals and the columns' importance
 FITS_OF_BOOTSTRAP = 80
 
 
@@ -96,7 +96,7 @@ def _runs(plan: Plan, study: Study, name: str, method: Component) -> list[Job]:
 def _plan_model(plan: Plan, study: Study) -> None:
     """Which candidate wins is not known yet, so coefficients are those of the best linear one."""
     name, fit = study.name, _fit_job(plan, study, study.candidates)
-    outputs = {"model": f"models/{name}.nc"}
+    outputs = {"model": f"models/{name}.nc", "importance": f"models/{name}.importance.csv"}
     plan.published("model", name, inputs={"fit": fit}, outputs=outputs, needs=Needs(5))
     if linear := {n: m for n, m in study.candidates.items() if is_linear(m.factory)}:
         fit = _fit_job(plan, study, linear)
@@ -106,7 +106,7 @@ def _plan_model(plan: Plan, study: Study) -> None:
             inputs={"fit": fit},
             outputs={"table": f"models/{name}.csv"},
             arguments={"candidates": list(linear.items())},
-            needs=_most_needed(study, linear, further_fits=FITS_OF_BOOTSTRAP),
+            needs=_most_needed(study, linear),
         )
 
 
@@ -121,8 +121,13 @@ def _fit_job(plan: Plan, study: Study, candidates: Mapping[str, Component]) -> J
             "runs": list(transfer_jobs(plan, study, rivals).values()),
             **_data_inputs(plan, study, seed),
         },
-        arguments={"candidates": list(candidates.values()), **_fitting_arguments(study)},
-        needs=_most_needed(study, candidates, further_fits=FITS_OF_INTERVALS),
+        arguments={
+            "candidates": list(candidates.values()),
+            "split": study.section.split_settings(),
+            "keep_rows": study.section.keep_rows,
+            **_fitting_arguments(study),
+        },
+        needs=_most_needed(study, candidates),
     )
     job.settings.pop("method", None)  # It came from the last of the runs, which may have lost.
     return job
@@ -144,8 +149,12 @@ def _text_arguments(study: Study) -> dict[str, Component]:
     return {"representation": study.representation} if study.representation else {}
 
 
-def _most_needed(study: Study, methods: Mapping[str, Component], further_fits: int) -> Needs:
-    each = [_needs(study, method, further_fits=further_fits) for method in methods.values()]
+def _most_needed(study: Study, methods: Mapping[str, Component]) -> Needs:
+    """To fit and save whichever of the methods is chosen."""
+    each = []
+    for method in methods.values():
+        resamples = FITS_OF_BOOTSTRAP if is_linear(method.factory) else 0
+        each.append(_needs(study, method, further_fits=FITS_OF_SAVING + resamples))
     return replace(max(each, key=lambda n: n.values), seconds=max(n.seconds for n in each))
 
 

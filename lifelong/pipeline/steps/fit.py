@@ -1,17 +1,21 @@
 """Fit the best of a study's candidates to all rows, and save it as a model."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from lifelong import netcdf
 from lifelong.config.component import Component
-from lifelong.evaluation.scores import best_method, choose_metric
+from lifelong.evaluation.scores import choose_metric
 from lifelong.model.file import save_model
 from lifelong.model.fitted import FittedMethod
+from lifelong.model.importance import importance_of_columns
 from lifelong.model.table_model import Columns, TableModel
 from lifelong.pipeline.provenance import Provenance
 from lifelong.pipeline.study_data import read_study_data, study_recipe
+from lifelong.tasks.splits import make_split
 
 
 def run(
@@ -23,17 +27,23 @@ def run(
     representation: Component | None = None,
     agents: int,
     metric: str | None,
+    split: dict[str, Any],
+    keep_rows: bool,
     output: Path,
     seed: int,
     provenance: Provenance,
 ) -> None:
     """`runs` has each candidate's files by seed, and is empty if there is only one candidate."""
-    data, stream, notes = read_study_data(tasks, representation, vectors)
-    scores = [[netcdf.read(path, "final_score")["final_score"] for path in row] for row in runs]
+    data, stream, _ = read_study_data(tasks, representation, vectors)
+    scores = [[netcdf.read(path, "overall_score")["overall_score"] for path in row] for row in runs]
     metric = choose_metric(metric, data.likelihood)
-    place = best_method(np.array(scores), metric) if runs else 0
+    place = int(np.mean(scores, axis=1).argmin()) if runs else 0
     method = candidates[place]
     fitted = FittedMethod.fit(data, study_recipe(method, stream, agents, seed), metric)
     text_encoder = representation.factory(**representation.arguments) if representation else None
     model = TableModel(method.kind, Columns.of(stream, text_encoder), stream.names, fitted)
-    save_model(output, model, provenance.attributes(notes) | {"candidate": place})
+    found = importance_of_columns(fitted.recipe, fitted.data, model.columns, make_split(**split))
+    own = {"candidate": place, "importance": json.dumps([each._asdict() for each in found])}
+    # The study's notes are left out, since they may quote cells of the table.
+    for note in save_model(output, model, provenance.attributes() | own, keep_rows):
+        print(note)

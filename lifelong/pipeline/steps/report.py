@@ -17,6 +17,7 @@ def run(
     studies: list[Path],
     sweeps: list[Path],
     coefficients: dict[str, Path],
+    importances: dict[str, Path],
     model_paths: dict[str, str],
     pictures: dict[str, list[Path]],
     sources: list[list[str]],
@@ -26,7 +27,8 @@ def run(
 ) -> None:
     chosen = FigureOptions(**options)
     files = {
-        name: ModelFiles(path, None, coefficients.get(name)) for name, path in model_paths.items()
+        name: ModelFiles(path, importances[name], coefficients.get(name))
+        for name, path in model_paths.items()
     }
     found = chapters(scenarios, studies, sweeps, files, chosen)
     write_text(page, render_page(found, pictures, provenance.versions, sources, chosen.table_width))
