@@ -20,7 +20,7 @@ from lifelong.tables.spelling import joined_name, words
 
 STEP_WORDS = re.compile(r"\b(yr|age|wave|visit|session|round|step|trial|occasion)\b|week")
 SHARE_IN_ORDER = 0.95  # of the steps from one row of a task to its next
-LONGEST_SEASON = 12  # values; fewer that come in no order are months or weekdays, not times
+SEASONS = {"day": 7, "month": 12, "quarter": 4}  # numbers up to these may start again and again
 
 
 def choose_time(
@@ -98,8 +98,10 @@ class _Candidate:
             return True
         if not are_whole(self.rows.time.to_numpy()) or INPUT_NAMES.fullmatch(words(self.name)):
             return False
-        if is_named_as_time(self.name) and not words(self.name).endswith("s"):
-            return self.rows.time.nunique() > LONGEST_SEASON
+        name = words(self.name)
+        is_named = is_named_as_time(name) or STEP_WORDS.fullmatch(name)
+        if is_named and name != "age" and not name.endswith("s"):  # which are mostly durations
+            return bool(self.rows.time.max() > SEASONS.get(name, 0))
         return self.is_of_a_panel and self.steps.abs().eq(1).all() and self._drifts(target)
 
     def _drifts(self, target: np.ndarray) -> bool:

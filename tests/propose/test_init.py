@@ -194,6 +194,7 @@ def test_a_table_with_a_time_is_split_in_time(init, columns, time):
     [
         {"born": np.datetime64("2010-01-01") + SHUFFLED, "y": Y},
         {"ordered": DAYS, "shipped": DAYS + 2, "y": Y},
+        {"visit": STEP % 5, "y": Y},
         {"Woche": STEP, "y": STEP + Y / 9},
     ],
 )
