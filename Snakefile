@@ -1,6 +1,6 @@
 # lifelong: which way of carrying knowledge across a stream of related tasks works best?
 #
-#   tasks -+-> (encode) -> losses -> regret -> scenario -+-> figure, table, summary, report
+#   tasks -+-> (encode) -> losses -> regret -> scenario -+-> figures, tables, summary, report
 #          +-> transfer --------------------> study ----+-> fit -> model, coefficients
 #
 # The plan turns the config into jobs, and gives each a hash of all that its result depends on. A
@@ -15,7 +15,6 @@ min_version("9.14")
 
 planned = planned_jobs(workflow, config, __name__, rules, checkpoints)
 RESULTS = planned.results
-WORK = "{params.worker} {log:q} {threads}"
 
 
 report: "workflow/report/workflow.rst"

@@ -11,6 +11,9 @@ import sys
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 
+PRELUDE = ("Assuming unrestricted", "Building DAG", "Updating checkpoint")
+"""The beginnings of the messages with which Snakemake gets ready."""
+
 NEWS = ("Nothing to be done", "Terminating", "Will exit")
 """The beginnings of those routine messages that a user would miss."""
 
@@ -20,14 +23,10 @@ AFTERMATH = re.compile(
 )
 """Snakemake says these after a job has failed. The run ends by giving the cause itself."""
 
-MISTAKE = re.compile(r"(?:LifelongError|WriteError): (.*?)(?:\nWildcards:|\Z)", re.DOTALL)
-"""A user's mistake that came to light in an input function, with Snakemake's traceback after it."""
-
 
 class LogHandler(LogHandlerBase):
     writes_to_stream = True
-    writes_to_file = has_formatter = needs_rulegraph = False
-    has_filter = False
+    writes_to_file = has_filter = has_formatter = needs_rulegraph = False
 
     def __post_init__(self) -> None:
         # Every Snakemake imports every installed plug-in, so this waits until the plug-in is used.
@@ -38,13 +37,10 @@ class LogHandler(LogHandlerBase):
         self._shows_all = settings.dryrun or settings.verbose or settings.printshellcmds
 
     def emit(self, record: logging.LogRecord) -> None:
-        text = record.getMessage()
-        if record.levelno >= logging.ERROR and (mistake := MISTAKE.search(text)):
-            self._write(f"Error: {mistake[1]}")
-        elif self._shows_all:
+        if self._shows_all:
             self._write(self.format(record))
         elif not self._bar.logs:  # No job of lifelong's runs, as with --lint or --summary.
-            if not text.startswith(("Building DAG", "Assuming unrestricted", "Updating checkp")):
+            if not record.getMessage().startswith(PRELUDE):
                 self._write(self.format(record))
         else:
             self._follow_progress(record)

@@ -108,7 +108,7 @@ class Run:
     def _print_answer(self) -> None:
         results = self._plan.results
         print("", (results / "summary.txt").read_text(encoding="utf-8"), sep="\n")
-        folders = {str(job.output.parent) for job in self._plan.of_rule("figure")}
+        folders = {str(job.output.parent) for job in self._plan.of_rule("publish_figure")}
         print("Figures:", ", ".join(sorted(folders)) or "none")
         print("Report: ", results / "report.html")
 

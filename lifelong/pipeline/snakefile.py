@@ -16,7 +16,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import chdir, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from snakemake.io import ancient
 
@@ -49,11 +49,16 @@ def plain_errors() -> Iterator[None]:
     try:
         yield
     except LifelongError as error:
-        sys.exit(f"Error: {explained(error) if isinstance(error, WriteError) else error}")
+        _stop(f"Error: {explained(error) if isinstance(error, WriteError) else error}")
     except OSError as error:
-        sys.exit(f"Error: {error}. Check that `output` is writable and that its disk has room.")
+        _stop(f"Error: {error}. Check that `output` is writable and that its disk has room.")
     except KeyboardInterrupt:
-        sys.exit("The run was interrupted.")
+        _stop("The run was interrupted.")
+
+
+def _stop(message: str) -> NoReturn:
+    print(message, file=sys.stderr)  # After a checkpoint, Snakemake drops the message of an exit.
+    sys.exit(1)
 
 
 class PlannedJobs:
@@ -93,7 +98,7 @@ class PlannedJobs:
     @property
     def figure_formats(self) -> list[str]:
         """The endings of a figure's files, which the config chooses."""
-        figures = list(self._jobs.get("figure", {}).values())
+        figures = list(self._jobs.get("publish_figure", {}).values())
         files = figures[0].output_files if figures else ["figure.png"]
         return [Path(path).suffix for path in files if "/cache/previews/" not in path]
 
@@ -114,11 +119,16 @@ class PlannedJobs:
         def needs(wildcards: Any) -> Needs:
             return self._job(rule, wildcards).needs
 
-        return {
+        resources: dict[str, Any] = {
             "mem_mb": lambda wildcards, attempt: attempt * needs(wildcards).mem_mb,
             "runtime": lambda wildcards, attempt: attempt * needs(wildcards).minutes,
             "slot": 1,
         }
+        if self._how.is_on_a_node:
+            # The limit on slots does not reach a node, where SLURM's plug-in would ask for a CPU for
+            # each job of a group. With a negative number, it takes the CPUs that the group was given.
+            resources["cpus_per_task"] = lambda wildcards, threads: threads if threads > 1 else -1
+        return resources
 
     def worker(self, wildcards: Any, threads: int) -> str:
         """For `params`: the command that does a job, when given the job's log and threads.
@@ -131,6 +141,7 @@ class PlannedJobs:
     def category(self, rule: str) -> Function:
         """For `snakemake --report`, which asks for this only as it is about to show a file."""
 
+        @plain_errors()
         def category(wildcards: Any) -> str:
             job = self._job(rule, wildcards)
             if not is_current(job):
@@ -142,6 +153,7 @@ class PlannedJobs:
 
         return category
 
+    @plain_errors()
     def refuse_outdated(self, wildcards: Any) -> list[str]:
         raise LifelongError(
             f"{self.results / wildcards[0]} is left from an earlier config, and the present one "
@@ -208,19 +220,19 @@ class LeadingJobs(PlannedJobs):
         else:
             self.tables_are_made.unlink(missing_ok=True)
 
+    @plain_errors()
     def _get_ready(self) -> None:
         """Only now has Snakemake read all rules, and settled whether it will run any."""
         if self._freshness:
             return
         if self.tables:
-            self._how.checkpoints.tables.get()  # Until they are made, this makes Snakemake wait.
+            self._how.checkpoints.wait_for_tables.get()  # Until they are made, this makes Snakemake wait.
             planned_from = map(self._plan.snapshot, self._plan.data_files)
             if not all(table.is_current() for table in planned_from):
                 self._plan = make_plan(self._config)
         freshness = Freshness(self._plan)
         self._take(self._plan.jobs.values())
-        with plain_errors():
-            ask_about_tables(freshness.due)
+        ask_about_tables(freshness.due)
         check_room(self._plan, freshness.due, self._how.jobs_at_once)
         name_damaged_files(freshness)
         if self._how.executes:

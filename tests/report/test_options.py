@@ -108,7 +108,7 @@ def test_a_sweep_takes_more_than_100_values_and_at_most_1000(plan):
 
 
 def test_a_figure_depends_on_its_own_code_and_on_no_other_subjects(plan):
-    job = plan().of_rule("figure")[0]
+    job = plan().of_rule("publish_figure")[0]
     files = {"/".join(Path(source.path).parts[-2:]) for source in job.sources}
     assert {"scenarios/figures.py", "report/curves.py", "report/canvas.py"} <= files
     assert "studies/figures.py" not in files
@@ -130,7 +130,7 @@ def test_a_bad_formula_is_named_before_any_job_but_only_if_mathematics_is_on(pla
 
 def test_limits_reach_only_the_figure_that_they_name(plan):
     limits = {"regret": {"y": [0, 1]}, "figures/easy.losses": {"x": [None, 5]}}
-    jobs = plan(figures__limits=limits, figures__losses=True).of_rule("figure")
+    jobs = plan(figures__limits=limits, figures__losses=True).of_rule("publish_figure")
     assert [job.arguments["options"]["limits"] for job in jobs] == [
         {"regret": {"y": [0, 1]}, "": {}},
         {"": {"x": [None, 5]}},

@@ -1,6 +1,3 @@
-FORMATS = planned.figure_formats
-
-
 rule sweep:
     """The final value at each point of a sweep, from cache/regret/ or cache/transfer/."""
     input:
@@ -20,62 +17,64 @@ rule sweep:
     params:
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"
 
 
-rule figure:
+rule publish_figure:
     """A figure that a subject of lifelong/report/ declares, such as figures/easy."""
     input:
-        planned.inputs("figure"),
+        planned.inputs("publish_figure"),
     output:
         files=report(
-            multiext(str(RESULTS / "{figure}"), *FORMATS),
+            multiext(str(RESULTS / "{figure}"), *planned.figure_formats),
             caption="../report/caption.rst",
-            category=planned.category("figure"),
+            category=planned.category("publish_figure"),
         ),
-        for_the_page=[] if ".png" in FORMATS else RESULTS / "cache/previews/{figure}.png",
+        for_the_page=(
+            [] if ".png" in planned.figure_formats else RESULTS / "cache/previews/{figure}.png"
+        ),
     log:
-        RESULTS / "logs/figure-{figure}.log",
+        RESULTS / "logs/publish_figure-{figure}.log",
     wildcard_constraints:
-        figure=planned.one_of("figure"),
+        figure=planned.one_of("publish_figure"),
     group:
         "publish"
     conda:
         "../envs/lifelong.yaml"
     resources:
-        **planned.resources("figure"),
+        **planned.resources("publish_figure"),
     params:
-        caption=planned.argument("figure", "caption"),
+        caption=planned.argument("publish_figure", "caption"),
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"
 
 
-rule table:
+rule publish_table:
     """A table that a subject of lifelong/report/ declares, such as tables/easy.tex."""
     input:
-        planned.inputs("table"),
+        planned.inputs("publish_table"),
     output:
         file=report(
             RESULTS / "{table}",
             caption="../report/caption.rst",
-            category=planned.category("table"),
+            category=planned.category("publish_table"),
         ),
     log:
-        RESULTS / "logs/table-{table}.log",
+        RESULTS / "logs/publish_table-{table}.log",
     wildcard_constraints:
-        table=planned.one_of("table"),
+        table=planned.one_of("publish_table"),
     group:
         "publish"
     conda:
         "../envs/lifelong.yaml"
     resources:
-        **planned.resources("table"),
+        **planned.resources("publish_table"),
     params:
-        caption=planned.argument("table", "caption"),
+        caption=planned.argument("publish_table", "caption"),
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"
 
 
 rule summary:
@@ -101,7 +100,7 @@ rule summary:
         caption="The final regrets of each algorithm in each scenario, with 95% intervals.",
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"
 
 
 rule report:
@@ -121,10 +120,10 @@ rule report:
     params:
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"
 
 
-rule outdated:
+rule refuse_outdated_file:
     """A file that only an earlier config made is refused, so that no rule reads it."""
     input:
         planned.refuse_outdated,

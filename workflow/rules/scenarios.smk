@@ -15,7 +15,7 @@ rule losses:
     params:
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"
 
 
 rule regret:
@@ -35,7 +35,7 @@ rule regret:
     params:
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"
 
 
 rule scenario:
@@ -57,7 +57,7 @@ rule scenario:
     params:
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"
 
 
 rule forecast_tables:
@@ -80,7 +80,7 @@ rule forecast_tables:
     params:
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"
 
 
 rule panel_tables:
@@ -103,4 +103,4 @@ rule panel_tables:
     params:
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"

@@ -16,7 +16,7 @@ rule transfer:
     params:
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"
 
 
 rule study:
@@ -39,7 +39,7 @@ rule study:
     params:
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"
 
 
 rule fit:
@@ -57,7 +57,7 @@ rule fit:
     params:
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"
 
 
 rule model:
@@ -80,7 +80,7 @@ rule model:
     params:
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"
 
 
 rule coefficients:
@@ -102,4 +102,4 @@ rule coefficients:
     params:
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"

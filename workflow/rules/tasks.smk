@@ -1,7 +1,7 @@
 TASKS = RESULTS / "cache/tasks/{job}.nc"
 
 
-checkpoint tables:
+checkpoint wait_for_tables:
     """A job's hash covers its table, so the plan waits for any table that a user's rule makes."""
     input:
         planned.tables,
@@ -26,7 +26,7 @@ rule tasks:
     params:
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"
 
 
 rule encode:
@@ -46,4 +46,4 @@ rule encode:
     params:
         worker=planned.worker,
     shell:
-        WORK
+        "{params.worker} {log:q} {threads}"

@@ -35,7 +35,7 @@ def plan_figures(plan: Plan, experiment: Experiment) -> dict[str, list[str]]:
             paths = [f"{stem}.{end}" for end in section.formats]
             if "png" not in section.formats:  # The page needs one.
                 paths.append(f"cache/previews/{stem}.png")
-            job = _job(plan, "figure", stem, figure, gathered, paths, reads, options=chosen)
+            job = _job(plan, stem, figure, gathered, paths, reads, options=chosen)
             files[stem] = job.output_files
     _check_names(plan, experiment, list(files))
     return files
@@ -51,7 +51,7 @@ def plan_tables(plan: Plan, experiment: Experiment) -> None:
             if kinds.setdefault(stem.casefold(), table.of) != table.of:
                 stem = f"{stem}.{table.of}"
             for path in (f"{stem}.{end}" for end in table.formats):
-                _job(plan, "table", path, table, gathered, [path], options=options)
+                _job(plan, path, table, gathered, [path], options=options)
 
 
 def table_options(experiment: Experiment) -> dict[str, Any]:
@@ -76,7 +76,6 @@ def _sources(plan: Plan, experiment: Experiment, output: Output) -> Iterator[tup
 
 def _job(
     plan: Plan,
-    rule: str,
     subject: str,
     output: Output,
     gathered: Job | list[Job],
@@ -88,9 +87,11 @@ def _job(
     module = output.function.partition(":")[0].replace(".", "/")
     arguments |= {"function": f"lifelong.report.{output.function}", "caption": output.caption}
     needs = max((job.needs for job in leaves(gathered)), key=lambda needs: needs.values)
+    step = "figure" if isinstance(output, Figure) else "table"
     return plan.published(
-        rule,
+        f"publish_{step}",
         subject,
+        step=step,
         inputs={"gathered": gathered},
         outputs={"files": paths},
         arguments=arguments,
