@@ -125,8 +125,8 @@ class PlannedJobs:
             "slot": 1,
         }
         if self._how.is_on_a_node:
-            # The limit on slots does not reach a node, where SLURM's plug-in would ask for a CPU for
-            # each job of a group. With a negative number, it takes the CPUs that the group was given.
+            # The limit on slots does not reach a node, where SLURM's plug-in would ask for a CPU
+            # for each job of a group. Given a negative number, it takes those that the group has.
             resources["cpus_per_task"] = lambda wildcards, threads: threads if threads > 1 else -1
         return resources
 
@@ -226,7 +226,7 @@ class LeadingJobs(PlannedJobs):
         if self._freshness:
             return
         if self.tables:
-            self._how.checkpoints.wait_for_tables.get()  # Until they are made, this makes Snakemake wait.
+            self._how.checkpoints.wait_for_tables.get()  # This makes Snakemake wait for them.
             planned_from = map(self._plan.snapshot, self._plan.data_files)
             if not all(table.is_current() for table in planned_from):
                 self._plan = make_plan(self._config)
