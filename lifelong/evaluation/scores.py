@@ -41,16 +41,6 @@ def overall_score(family: Likelihood, means: Floats, targets: Floats) -> float:
     return family.proper_metric.score(answers, targets)
 
 
-def best_method(final_scores: Floats, metric: str) -> int:
-    """The place of the method with the best mean final score, from scores as (method, seed).
-
-    >>> best_method(np.array([[0.6, 0.7], [0.9, 0.5]]), "auc")
-    1
-    """
-    means = np.mean(final_scores, axis=1)
-    return int(means.argmax() if METRICS[metric].higher_is_better else means.argmin())
-
-
 def jumpstart(score: Floats, baseline: Floats, metric: str) -> Floats:
     """The improvement on a baseline, in percent."""
     if ((baseline == 0) & (score != 0)).any():

@@ -1,4 +1,7 @@
-"""Corrections that make the mixed model's predictions average to skewed targets."""
+"""Corrections that make the mixed model's predictions average to skewed targets.
+
+`trees` and `blend` share the one for new tasks under a logarithm.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
@@ -53,9 +56,7 @@ class LogMeans(NamedTuple):
     A known task gets its `known_level` and a `scatter_share` of half its noise variance. That share
     is 1 if the logarithms are normal, and less if tiny targets have inflated the variance.
 
-    Slopes that were learned within tasks need not hold across them: ten more staff double a small
-    firm's sales, and not a large one's. So for a new task, a value that lies d above the `bend`
-    counts as log(1 + `damping` d) / `damping` above it, and then the `new_level` is added.
+    A new task's values are `damped` above the `bend`, and then the `new_level` is added.
     """
 
     known_level: float
@@ -67,20 +68,33 @@ class LogMeans(NamedTuple):
     @classmethod
     def fit(cls, targets: Floats, offset: Floats, own: Floats, noise: Floats, new: Floats) -> Self:
         """From each row's value as one of its `own` task, and as one of a `new` task."""
-        bend, own = float(new.mean()), own + offset
+        own = own + offset
         shares = SCATTER_SHARES if np.ptp(noise) else SCATTER_SHARES[:1]
         known = _likeliest(targets, shares, lambda share: own + share * noise / 2)
-        level, damping = _likeliest(targets, DAMPINGS, lambda k: offset + _damped(new, bend, k))
-        return cls(*known, level, bend, damping)
+        return cls(*known, *fit_damping(targets, offset, new))
 
     def of_known_task(self, values: Floats, noise: float) -> Floats:
         return values + self.known_level + self.scatter_share * noise / 2
 
     def of_new_task(self, values: Floats) -> Floats:
-        return _damped(values, self.bend, self.damping) + self.new_level
+        return damped(values, self.bend, self.damping) + self.new_level
 
 
-def _damped(values: Floats, bend: float, damping: float) -> Floats:
+def fit_damping(
+    targets: Floats, offset: Floats | float, values: Floats
+) -> tuple[float, float, float]:
+    """The level, bend and damping that best take the rows' `values`, as a new task's, to means."""
+    bend = float(values.mean())
+    level, damping = _likeliest(targets, DAMPINGS, lambda k: offset + damped(values, bend, k))
+    return level, bend, damping
+
+
+def damped(values: Floats, bend: float, damping: float) -> Floats:
+    """A value that lies d above the `bend` counts as log(1 + `damping` d) / `damping` above it.
+
+    Slopes that were learned within tasks need not hold across them: ten more staff double a small
+    firm's sales, and not a large one's.
+    """
     if not damping:
         return values
     return np.minimum(values, bend) + np.log1p(damping * np.maximum(values - bend, 0)) / damping

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -20,7 +20,6 @@ from lifelong.gaussian.stand_ins import SPARE_ROWS, StandIns, has_lone_value
 from lifelong.gaussian.units import Units
 from lifelong.gaussian.variances import NOISE_PSEUDO_ROWS
 from lifelong.grouped.balance import LogMeans, balanced
-from lifelong.grouped.threads import one_numpy_thread
 from lifelong.likelihoods import LIKELIHOODS
 from lifelong.likelihoods.positive import PositiveMean
 from lifelong.parameters import ParameterError, Positive
@@ -65,19 +64,36 @@ class Mixed(TransferMethod):
     It standardises for itself, and has nothing to tune. Without `shrinkage`, and with
     `shared_noise`, this is the classical model of lme4 and statsmodels.
 
-    Args:
-        shrinkage: Steadies S and the mean slopes when tasks are few.
-        shared_noise: One noise variance for all tasks, in place of one for each.
-        tolerance: The fit ends when a step moves the fitted values by less than this many standard
-            deviations of the noise.
-        varying: The features whose slopes differ between tasks, by their `feature_names`, a frame's
-            columns, or their positions from 0. By default all do.
-        approximation: To the marginal likelihood of classes or counts. By default it suits the
-            other settings.
-        balanced: Makes predictions average to the targets whatever their skew, and keeps means
-            under a logarithm from running away.
-        feature_names: The table's column that each feature comes from.
+    Parameters
+    ----------
+    shrinkage
+        Steadies S and the mean slopes when tasks are few.
+    shared_noise
+        One noise variance for all tasks, in place of one for each.
+    tolerance
+        The fit ends when a step moves the fitted values by less than this many standard deviations
+        of the noise.
+    varying
+        The features whose slopes differ between tasks, by their `feature_names`, a frame's columns,
+        or their positions from 0. By default all do.
+    approximation
+        To the marginal likelihood of classes or counts. By default it suits the other settings.
+    balanced
+        Makes predictions average to the targets whatever their skew, and keeps means under a
+        logarithm from running away.
+    feature_names
+        The table's column that each feature comes from.
+    n_agents
+        How many agents take the tasks in turn.
+    likelihood, classification
+        The kind of target: one of `likelihoods`. `classification=True` is short for `bernoulli`.
+    fit_intercept
+        Whether each task has an intercept.
+    random_state
+        Seeds the stand-ins that a saved model has in place of small tasks' rows.
 
+    Examples
+    --------
     >>> week, shops = np.tile(np.arange(10), 2), np.repeat(["a", "b"], 10)
     >>> model = Mixed().fit(week[:, None], 2 * week + 10 * (shops == "b"), shops)
     >>> model.predict([[10], [10], [10]], ["a", "b", "new"], allow_new=True).round(1)
@@ -249,7 +265,7 @@ class Mixed(TransferMethod):
     def _fitted(self) -> _Fit:
         self._check_fitted()
         if self._fit is None:
-            with one_numpy_thread():
+            with _thread_pools().limit(limits=1):
                 self._fit = self._solve()
         return self._fit
 
@@ -374,7 +390,7 @@ class Mixed(TransferMethod):
         self, standardised: Floats, place: int, of_mean_too: bool = True
     ) -> tuple[Floats, Floats]:
         fit = self._fitted()
-        with one_numpy_thread():
+        with _thread_pools().limit(limits=1):
             if place == NEW:
                 rows = np.empty((0, self._width + 1))
             else:
@@ -404,7 +420,7 @@ class Mixed(TransferMethod):
         """The root of each task's Gram matrix or, where that would give rows away, a stand-in."""
         if self._summaries is None:
             fit, rng = self._fitted(), generator(self.random_state, "stand-ins")
-            with one_numpy_thread():
+            with _thread_pools().limit(limits=1):
                 blocks = [shortened(self._least_squares(k)) for k in range(len(self._blocks))]
                 if revealing := self._revealing_tasks():
                     between = self.between_task_covariance()
@@ -430,3 +446,12 @@ class Mixed(TransferMethod):
             advice = " For two classes, use predict_proba." if self.family.has_classes else ""
             noisy = " and ".join(key for key, each in LIKELIHOODS.items() if each.has_noise)
             raise LifelongError(f"{name} is for the likelihoods {noisy}.{advice}")
+
+
+@cache
+def _thread_pools() -> Any:
+    """Threads add up a sum in an order that depends on their number, so fits use only one. The
+    search for the libraries outlasts a small fit, and is made once."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

@@ -9,7 +9,6 @@ import numpy as np
 
 from lifelong.arrays import Bools, Floats, Ints
 from lifelong.errors import LifelongError
-from lifelong.grouped.threads import one_thread
 from lifelong.likelihoods import Likelihood
 from lifelong.transfer.base import NEW, TransferMethod
 from lifelong.transfer.fits import Offset
@@ -96,9 +95,10 @@ class RowMethod(TransferMethod):
         self._check_fitted()
         if for_new_tasks not in self._predictors:
             import sklearn.ensemble  # noqa: F401  (loads the thread pools that are limited below)
+            from threadpoolctl import threadpool_limits
 
             rows = Rows.joined(sorted(self._parts, key=lambda part: part.tasks[0]))
-            with one_thread():
+            with threadpool_limits(1):  # or sums would depend on the number of threads
                 self._predictors[for_new_tasks] = self._fit(rows, for_new_tasks)
         return self._predictors[for_new_tasks]
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from lifelong.arrays import Bools, Floats, Ints
 from lifelong.features.scaling import Scaling
+from lifelong.grouped.balance import damped, fit_damping
 from lifelong.grouped.rows import Predictor, RowMethod, Rows
 from lifelong.grouped.task_means import TaskMeans
 from lifelong.likelihoods import LIKELIHOODS, Likelihood, named
@@ -64,8 +65,13 @@ class ValidatedMethod(RowMethod):
             return fitted
         targets = family.mean(rows.y) if family.takes_logs else rows.y
         targets = targets if rows.weights is None else targets * rows.weights
-        values = self._levelled_off(fitted.values(rows.x, rows.tasks))
-        shift = balancing_shift(family, values, targets, rows.tasks, rows.weights)
+        values = fitted.values(rows.x, rows.tasks)
+        if for_new_tasks and family.takes_logs:  # The lines that fit counts are damped already.
+            level, bend, damping = fit_damping(targets, 0.0, values)
+            return replace(fitted, shift=level, bend=bend, damping=damping)
+        shift = balancing_shift(
+            family, self._levelled_off(values), targets, rows.tasks, rows.weights
+        )
         return replace(fitted, shift=shift)
 
     def _fit_in_units(self, rows: Rows, for_new_tasks: bool) -> "InUnits":
@@ -97,8 +103,9 @@ class ValidatedMethod(RowMethod):
 class InUnits:
     """A predictor of standardised rows, for rows in the caller's units.
 
-    After a fit to logarithms, `smearing` has the mean ratio of held-out targets to the fit. The
-    `shift` is added last, and makes the means average to the training targets.
+    After a fit to logarithms, `smearing` has the mean ratio of held-out targets to the fit, and
+    new tasks are `damped` above a `bend`. The `shift` is added last, and makes the means average to
+    the training targets.
     """
 
     scaling: Scaling
@@ -106,6 +113,8 @@ class InUnits:
     standardised: Predictor
     smearing: TaskMeans | None = None
     shift: float = 0.0
+    bend: float = 0.0
+    damping: float = 0.0
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if units := state.pop("units", None):  # version 1.1's, which began with a column of ones
@@ -117,5 +126,7 @@ class InUnits:
 
     def values(self, x: Floats, tasks: Ints) -> Floats:
         x = self.scaling.features(x)[:, self.varies].round(DECIMALS)
-        values = self.scaling.original_targets(self.standardised.values(x, tasks)) + self.shift
-        return values + np.log(self.smearing.of(tasks)) if self.smearing else values
+        values = self.scaling.original_targets(self.standardised.values(x, tasks))
+        if self.smearing:
+            values = values + np.log(self.smearing.of(tasks))
+        return damped(values, self.bend, self.damping) + self.shift

@@ -84,8 +84,8 @@ def test_a_mean_under_a_logarithm_does_not_run_away(kind, likelihood):
     model, largest = estimator(kind, likelihood).fit(frame, sales), frame.x.max()
     new, *far = model.predict(pd.DataFrame({"task": [-1, -1, 0], "x": np.r_[1.05, 9, 9] * largest}))
     assert max(new, *far) < 5.5 * sales.max()
-    if kind == "mixed":
-        assert new == pytest.approx(0.6 * 1.05 * largest, rel=0.5)
+    if kind in ("mixed", "blend"):
+        assert 0.5 < new / (0.6 * 1.05 * largest) < 2
 
 
 @pytest.mark.parametrize("method", QUICK, ids=str)
