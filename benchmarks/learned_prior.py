@@ -3,6 +3,7 @@
 import timing  # noqa: F401  isort: skip
 
 import time
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -51,13 +52,18 @@ def choice_of_memory() -> None:
 
 
 def cost() -> None:
-    prior, seconds = LearnedPrior(10), []
-    for x, y in Drifting(tasks=2000).load(0).read(0, 2000):
+    """A young prior and an old one take turns, since a shared machine's speed drifts."""
+    tasks = [(x.astype(float), y) for x, y in Drifting(tasks=1200).load(0).read(0, 1200)]
+    priors, seconds = [LearnedPrior(10), LearnedPrior(10)], []
+    for prior, age in zip(priors, (50, 1000), strict=True):
+        for task in tasks[:age]:
+            prior.end_task(*task)
+    for task, prior in product(tasks[1000:], priors):
         before = time.process_time()
-        prior.end_task(x.astype(float), y)
+        prior.end_task(*task)
         seconds.append(time.process_time() - before)
-    early, late = np.median(seconds[100:600]), np.median(seconds[-500:])
-    print(f"\nA task takes {1000 * early:.1f} ms, and after 1,500 tasks {late / early:.2f}x that.")
+    early, late = np.median(np.reshape(seconds, (-1, 2)), axis=0)
+    print(f"\nA task takes {1000 * early:.1f} ms, and after 1,000 tasks {late / early:.2f}x that.")
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ from lifelong.datasets.synthetic import Drifting, Linear
 from lifelong.datasets.yielded import Yielded
 from lifelong.pipeline.steps.losses import learn
 from lifelong.tasks.scaling import PastScaling
-from lifelong.tasks.stream import Stream
+from lifelong.tasks.stream import Stream, Tasks
 
 SEEDS = range(3)
 SOURCES = {
@@ -80,35 +80,33 @@ def losses() -> None:
 
 
 def cpu_seconds(work: Callable[[], Any]) -> float:
-    """The quickest of three runs."""
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        with np.errstate(all="ignore"):
-            work()
-        times.append(time.process_time() - start)
-    return min(times)
+    start = time.process_time()
+    with np.errstate(all="ignore"):  # of candidates that diverge
+        work()
+    return time.process_time() - start
+
+
+def numpy_loop(tasks: Tasks, kind: str, grid: list[dict[str, float]]) -> None:
+    side_by_side(tasks, kind, [each for each in grid if "step" in each])
+    if penalties := [each["penalty"] for each in grid if "penalty" in each]:
+        ridge_side_by_side(tasks, np.array(penalties))
 
 
 def speed() -> None:
-    print("\nCPU seconds with the whole grid, and those of a NumPy loop over the same candidates")
-    for name in ("Computer survey", "London schools"):
+    """The two take turns, since a shared machine's speed drifts."""
+    print("\nHow many times as fast as a NumPy loop over the same candidates: the median turn")
+    for name, turns in (("Computer survey", 7), ("London schools", 3)):
         stream = SOURCES[name].load(0)
         scaled = PastScaling(stream).apply(stream.read(0, len(stream.sizes)))
-        stream, tasks = (
-            replace(stream, read=scaled.part, standardize=False),
-            scaled.with_intercept(),
-        )
+        stream = replace(stream, read=scaled.part, standardize=False)
         for kind in ("alone", "reptile", "biased_regularisation", "aruba"):
             entry = entry_of(kind)
             grid = [each.settings for each in entry.candidates()]
-            ours = cpu_seconds(partial(learned, stream, entry))
-            rival = cpu_seconds(
-                partial(side_by_side, tasks, kind, [c for c in grid if "step" in c])
-            )
-            if penalties := [each["penalty"] for each in grid if "penalty" in each]:
-                rival += cpu_seconds(partial(ridge_side_by_side, tasks, np.array(penalties)))
-            print(f"{name:<18}{kind:<24}{ours:>8.4f}{rival:>8.4f}{rival / ours:>7.1f}x", flush=True)
+            ours = partial(learned, stream, entry)
+            rival = partial(numpy_loop, scaled.with_intercept(), kind, grid)
+            ours()  # which loads the compiled code
+            ratios = [cpu_seconds(rival) / cpu_seconds(ours) for _ in range(turns)]
+            print(f"{name:<18}{kind:<24}{np.median(ratios):>6.1f}", flush=True)
 
 
 if __name__ == "__main__":

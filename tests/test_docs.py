@@ -42,6 +42,7 @@ def test_the_added_algorithms_run(project):
         "forecasts",
         "methods",
         "models",
+        "online-methods",
         "python",
         "results",
         "studies",
