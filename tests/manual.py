@@ -25,7 +25,7 @@ def follow(project, name):
             (project.folder / named[1]).write_text(text)
         elif language == "yaml":
             (project.folder / "shown.yaml").write_text(text)
-            assert make_plan(project.folder / "shown.yaml").of_rule("regret", "transfer")
+            assert make_plan(project.folder / "shown.yaml").of_rule("losses", "transfer")
         elif language == "sh":
             for line in text.splitlines():
                 project.lifelong(*shlex.split(line, comments=True)[1:])
