@@ -56,8 +56,6 @@ METHODS = Role(
     supplied=("loss", "intercept"),
     needs=("begin_task", "predict", "update", "end_task"),
 )
-ANY_METHOD = Role({**REPRESENTATIONS.kinds, **LEARNER.kinds, **METHODS.kinds}, needs=())
-"""Under `methods`, an entry may also be a learner or a representation."""
 
 
 class _MethodKeys(Section):
@@ -85,6 +83,7 @@ class Method:
 
     @property
     def is_whole(self) -> bool:
+        """Whether it is one column that is tuned as a whole, and not a family of columns."""
         return self.grid is not None
 
     def shape(self, n_features: int) -> tuple[int, int]:
@@ -123,18 +122,21 @@ class Resolver:
         return Method(own_name, features.label, features, learner, is_listed=name is not None)
 
     def method(self, name: str, entry: dict[str, Any]) -> Method:
+        """An entry under `methods`, which may also be a learner or a representation."""
         key, entry = f"{self.key}.methods.{name}", {"kind": name, **entry}
-        if entry["kind"] == name and name not in ANY_METHOD.kinds:
+        any_kind = Role({**REPRESENTATIONS.kinds, **LEARNER.kinds, **METHODS.kinds}, needs=())
+        if entry["kind"] == name and name not in any_kind.kinds:
             known = {*METHODS.kinds, *LEARNER.kinds}
             raise LifelongError(
                 f'{key}: {unknown("method", name, known)}; or your own, as {{kind: "file.py:Name"}}'
             )
-        factory = factory_of(ANY_METHOD, entry, name, key, self.folder)
+        factory = factory_of(any_kind, entry, name, key, self.folder)
         if not hasattr(factory, "predict") and (
             hasattr(factory, "transform") or family_of(factory) is not Carried
         ):
             return self.family(entry, name, key)
-        role = METHODS if is_whole(factory) or not hasattr(factory, "predict") else LEARNER
+        is_learner = "n_samples" in declared(factory) and not is_whole(factory)
+        role = LEARNER if is_learner else METHODS
         own = {parameter.name for parameter in configurable(factory, role)}
         shared = {k: entry.pop(k) for k in _MethodKeys.model_fields if k in entry and k not in own}
         keys = validate(_MethodKeys, shared, key)
@@ -168,9 +170,8 @@ class Resolver:
         if not takes_any and (strangers := sorted(tuned.keys() - known.keys())):
             raise LifelongError(f"{key}.grid: {unknown('parameter', strangers[0], known)}")
         # A tuned parameter needs no default, so one of its values stands in for the check.
-        entry = {
-            n: tuned[n] for n, p in known.items() if n in tuned and p.default is p.empty
-        } | entry
+        required = {name for name, each in known.items() if each.default is each.empty}
+        entry = {name: value for name, value in tuned.items() if name in required} | entry
         component = resolve(role, entry, "", key, self.folder)
 
         def checked(name: str, value: Any) -> Any:

@@ -54,6 +54,11 @@ class Unfinished:
     def begin_task(self): pass
     def predict(self, x): return 0
 
+class NoTasks:
+    def __init__(self, n_features, rng, step=0.1): pass
+    def predict(self, x): return 0
+    def update(self, x, y): pass
+
 class Misspelt(Mine):
     grid = {"stpe": [1]}
 
@@ -194,6 +199,7 @@ def test_no_state_passes_between_candidates_columns_or_jobs(run):
         ({"reptile": {"features": "hashed_text"}}, "hashed_text needs text"),
         ({"alone": {"step": 1, "penalty": 1}}, "either `step` or `penalty`"),
         ({"m": {"kind": "mine.py:Unfinished"}}, r"has no method update\(\)"),
+        ({"m": {"kind": "mine.py:NoTasks"}}, r"has no method begin_task\(\)"),
         ({"m": {"kind": "mine.py:Misspelt"}}, "unknown parameter 'stpe'"),
     ],
 )
