@@ -106,6 +106,11 @@ def test_a_lead_in_other_terms_than_the_times_is_not_overlooked(read, column):
         read(TABLE.assign(**column))
 
 
+def test_cutoffs_that_were_a_frame_s_index_are_asked_about(read):
+    with pytest.raises(LifelongError, match=r"unnamed.*may say when"):
+        read(pd.concat([pd.Series(DS - 6 * WEEK, name=""), TABLE], axis=1))
+
+
 def test_dates_that_tell_apart_the_forecasts_of_one_observation_are_cutoffs(read):
     table = pd.concat(TABLE.assign(erstellt=DS - h * WEEK) for h in (1, 2))
     assert set(read(table).lead.horizons) == {1, 2}
@@ -220,6 +225,13 @@ def test_forecasts_of_intermittent_demand_are_experts_and_its_price_is_not(read)
         y=demand, a=0.25 + NOISE / 50, b=np.roll(demand, 1), zero=0, price=9 + NOISE
     )
     assert read(table).names == ["a", "b", "zero"]
+
+
+def test_among_small_counts_a_lag_is_an_expert_and_a_count_of_steps_is_not(read):
+    cases = np.random.default_rng(0).poisson(2, 90)
+    table = TABLE.assign(y=cases, a=2 + NOISE / 9, lag_1=np.roll(cases, 1)).drop(columns="b")
+    table = pd.concat(table.assign(cutoff=DS - h * WEEK, weeks_ahead=h) for h in (1, 2, 3))
+    assert read(table).names == ["a", "lag_1"]
 
 
 def test_a_team_that_joins_with_the_rows_to_come_takes_part(read):

@@ -53,7 +53,7 @@ def quantile_levels(names: Sequence[str], sides: Sides) -> dict[str, float]:
     for name in names:
         if found := ENDS_IN_NUMBER.fullmatch(name):
             families[found[1]][name] = _level(found[2])
-    levels = {}
+    levels: dict[str, float] = {}
     for stem, family in families.items():
         is_marked = bool(QUANTILE_MARK.fullmatch(stem))
         if all(map(_is_usual_level, family.values())):

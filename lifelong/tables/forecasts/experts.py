@@ -16,6 +16,7 @@ from lifelong.arrays import Bools, Floats, Ints
 from lifelong.errors import LifelongError
 from lifelong.tables.experts import without_slips
 from lifelong.tables.forecasts.bounds import interval_ends, parent_of, quantile_levels
+from lifelong.tables.forecasts.series import agree, groups_of
 from lifelong.tables.forecasts.tracking import OFF_SCALE, Trial
 from lifelong.tables.forecasts.unnamed_leads import is_named_as_lead
 from lifelong.tables.identifiers import are_whole
@@ -96,14 +97,23 @@ class Candidates:
     def _first_trial(self, name: str, reference: Floats) -> str | None:
         rows = self._sample(next(self._stretches(name, reference), self.order[:0]))
         self._first_rows[name] = rows
-        return (
-            self._why_no_forecast(name, self._trial(name, rows, reference)) if len(rows) else None
-        )
+        if not len(rows):
+            return None
+        trial = self._trial(name, rows, reference)
+        if self._counts_steps(name, rows) and not trial.is_related():
+            return "counts steps or windows"
+        return self._why_no_forecast(name, trial)
+
+    def _counts_steps(self, name: str, rows: Ints) -> bool:
+        """Among small counts these would pass for forecasts, but the lead alone decides them."""
+        values = self._values[name][rows]
+        if not are_whole(values):
+            return False
+        if self.cutoffs is None or not is_named_as_lead(name):
+            return words(name) == "window"
+        return agree(groups_of(self.times[rows] - self.cutoffs[rows]), values)
 
     def _why_no_forecast(self, name: str, trial: Trial) -> str | None:
-        is_named_as_count = is_named_as_lead(name) or words(name) == "window"
-        if is_named_as_count and are_whole(trial.values) and not trial.is_related():
-            return "counts steps or windows"
         # A model's other outputs, such as its scale, grow with its forecast, and may be near it.
         is_part = parent_of(name, self._values) is not None
         return trial.why_no_forecast(OFF_SCALE / 2 if is_part else OFF_SCALE)

@@ -52,7 +52,8 @@ def find_time_columns(sheet: Sheet, names: list[str]) -> list[str]:
     times under any name. Numbers that only count may be times or not, so the user is asked.
     """
     names = [name for name in names if not sheet.is_nested(name)]
-    found, doubtful = _with_dates(sheet, names), []
+    found = _with_dates(sheet, names)
+    doubtful: list[str] = []
     if all(map(is_named_as_cutoff, found)):
         periods, doubtful = _periods(sheet, [name for name in names if name not in found])
         found = periods or found

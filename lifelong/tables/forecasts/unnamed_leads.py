@@ -26,7 +26,10 @@ from lifelong.tables.sheet import Sheet, quoted
 from lifelong.tables.spelling import folded, words
 
 HORIZON_NAMES = re.compile(r"f?h|(.* )?(horizons?|ahead)( .*)?")
-LEAD_NAMES = re.compile(rf"{HORIZON_NAMES.pattern}|(.* )?(lead(time)?|steps?|lag)( .*)?")
+LEAD_NAMES = re.compile(
+    rf"{HORIZON_NAMES.pattern}|(.* )?(lead(time)?|steps?|lag|offset)( .*)?"
+    r"|(hours|days|weeks|months) (out|before|prior)"
+)
 CALENDAR_WORDS = re.compile(r"(hour|day|week|month|quarter|year|season|period|dow)\b")
 LONGEST_UNNAMED = 60  # steps; a larger constant under another name is not taken for a horizon
 
@@ -96,7 +99,7 @@ class _Rows:
     observed: Floats
 
     def roles_of(self, column: pd.Series) -> dict[str, Support]:
-        if column.isna().all() or INDEX_NAME.fullmatch(folded(column.name)):
+        if kind_of(column) != "date" and INDEX_NAME.fullmatch(folded(column.name)):
             return {}
         as_time = self._as_another_time(column)
         return as_time or {"horizon_column": self._as_horizon(column)}
