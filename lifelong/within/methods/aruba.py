@@ -39,7 +39,8 @@ class ARUBA(GradientMethod):
         self._target_squares = 0.0
 
     def learn_rows(self, x: Floats, y: Floats, starts: Floats) -> Floats:
-        self._target_squares += LOG_ODDS_VARIANCE * len(y) if self.loss == "logistic" else y @ y
+        squares = LOG_ODDS_VARIANCE * len(y) if self.loss == "logistic" else float(y @ y)
+        self._target_squares += squares
         return super().learn_rows(x, y, starts)
 
     def _steps(self) -> Any:
