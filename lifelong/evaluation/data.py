@@ -7,12 +7,11 @@ from typing import Any, Self
 import numpy as np
 
 from lifelong.arrays import Bools, Floats, Ints
-from lifelong.errors import LifelongError, listed
+from lifelong.errors import LifelongError
 from lifelong.features.label_means import LabelMeans, encode_labels
 from lifelong.features.scaling import Scaling
 from lifelong.likelihoods import Likelihood, named
 from lifelong.seeding import generator
-from lifelong.tables.grouped.wild import wild_rows
 from lifelong.tasks.copies import find_copies
 from lifelong.tasks.folds import Layout
 from lifelong.tasks.limits import MAX_STUDY_VALUES
@@ -23,15 +22,15 @@ TARGET_MEAN = 2.0
 """Where a standardised target is put. theta = L s has no term for the mean of the tasks, and a
 target away from zero gives all tasks one atom with a steady code, which then carries that mean."""
 
-FOR_EACH_ROW = ("times", "exposure", "row_in_table", "copies", "wild")
+FOR_EACH_ROW = ("times", "exposure", "row_in_table", "copies")
 
 
 @dataclass(frozen=True, kw_only=True)
 class TaskData(Layout):
     """Unscaled rows, with the fields of a `Stream`. `feature_names` are the table's columns.
 
-    The last `text_width` features are the vector of an encoded text. Rows that are `wild` are
-    neither fitted nor scored. With `own_target`, the target is never rescaled.
+    The last `text_width` features are the vector of an encoded text. With `own_target`, the
+    target is never rescaled.
     """
 
     likelihood: str = "normal"
@@ -43,8 +42,6 @@ class TaskData(Layout):
     exposure: Floats | None = None
     row_in_table: Ints | None = None
     agent_of_task: Ints | None = None
-    keep_wild_targets: bool = True
-    wild: Bools | None = None
     own_target: bool = False
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -74,7 +71,7 @@ class TaskData(Layout):
             row_in_table=stream.row_in_table,
             agent_of_task=stream.agent_of_task,
         )
-        return data._examined() if stream.schema else data
+        return data._with_copies_marked() if stream.schema else data
 
     @property
     def family(self) -> Likelihood:
@@ -109,7 +106,7 @@ class TaskData(Layout):
             times=None if times is None else times[rows],
             exposure=None if exposure is None else exposure[rows],
             row_in_table=rows + 1 if row_in_table is None else row_in_table[rows],
-        )._examined()
+        )._with_copies_marked()
 
     def joined(self, more: Self) -> Self:
         """These rows and further ones, of the same tasks or of tasks numbered after them."""
@@ -127,44 +124,15 @@ class TaskData(Layout):
         """An estimator of another library may count on the target's sign or units."""
         return replace(self, own_target=getattr(method, "wants_own_target", False))
 
-    def tame(self, rows: Bools) -> Bools:
-        """Those of the rows that are not wild."""
-        return rows if self.wild is None else rows & ~self.wild
-
-    def tamed(self) -> Self:
-        """Without the wild rows. A task that has no other keeps its row, at the median target."""
-        if self.wild is None:
-            return self
-        alone = np.bincount(self.task_of_row, ~self.wild)[self.task_of_row] == 0
-        usual = np.median(self.tasks.targets / self.weights) * self.weights
-        tasks = replace(self.tasks, targets=np.where(alone, usual, self.tasks.targets))
-        return replace(self, tasks=tasks, wild=None).select(alone | ~self.wild)
-
-    def notes(self, task_names: Sequence[str] = ()) -> list[str]:
-        """What is done about wild targets and copies of rows."""
-        notes = []
-        if self.wild is not None and self.row_in_table is not None:
-            found = zip(
-                self.row_in_table[self.wild],
-                self.tasks.targets[self.wild],
-                self.task_of_row[self.wild],
-                strict=True,
-            )
-            rows = [
-                f"row {row} ({y:.12g}, in {task_names[task]!r})" for row, y, task in sorted(found)
-            ]
-            notes.append(
-                f"{len(rows)} target(s) lie far from all others, as if mistyped: {listed(rows)}. "
-                "They are neither fitted nor scored, and a task with no other row is modelled on "
-                "the median target. Mend them, or if they are right set `keep_wild_targets: true`."
-            )
-        if count := len(self.task_of_row) - self.sizes.sum():
-            notes.append(
-                f"{count:,} row(s) are copies of another row of their task, too many for chance. "
-                "Copies stay on one side of every split, and each counts in a fit. If they were "
-                "entered by mistake, delete them."
-            )
-        return notes
+    def notes(self) -> list[str]:
+        """What is done about copies of rows."""
+        if not (count := len(self.task_of_row) - self.sizes.sum()):
+            return []
+        return [
+            f"{count:,} row(s) are copies of another row of their task, too many for chance. "
+            "Copies stay on one side of every split, and each counts in a fit. If they were "
+            "entered by mistake, delete them."
+        ]
 
     @property
     def weights(self) -> Floats:
@@ -210,16 +178,9 @@ class TaskData(Layout):
         exposures = np.split(self.exposure, self.tasks.bounds[1:-1])
         return [(*task, each) for task, each in zip(self.scaled(scaling), exposures, strict=True)]
 
-    def _examined(self) -> Self:
-        """With a user's copies and wild targets marked."""
-        features, targets, tasks = self.tasks.features, self.tasks.targets, self.task_of_row
-        wild = None
-        if len(targets) and not (self.keep_wild_targets or self.family.has_classes):
-            found = wild_rows(targets, tasks, self.exposure)
-            if (response := self.family.response(targets)) is not targets:
-                found |= wild_rows(response, tasks)  # Among logarithms, a tiny target is wild too.
-            wild = found if found.any() else None
-        return replace(self, wild=wild, copies=find_copies(features, targets, tasks, self.times))
+    def _with_copies_marked(self) -> Self:
+        features, targets = self.tasks.features, self.tasks.targets
+        return replace(self, copies=find_copies(features, targets, self.task_of_row, self.times))
 
 
 def check_study_size(rows: int, features: int) -> None:

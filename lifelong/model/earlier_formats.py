@@ -16,6 +16,8 @@ def migrate(description: dict[str, Any]) -> None:
         description["kind"],
         description["recipe"]["parameters"],
     )
+    # That version set wild targets aside by default, so only `true` was surely the user's wish.
+    description["columns"]["keep_wild_targets"] = data.pop("keep_wild_targets", None) or None
     if kind in ("mixed", "trees", "blend"):
         parameters["balanced"] = False
     if description["format"] > 1:

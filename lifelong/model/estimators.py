@@ -48,8 +48,8 @@ class _TransferEstimator(BaseEstimator):
         method: Any = "blend",
         *,
         features: Sequence[str] | None = None,
-        categorical: Sequence[str] = (),
-        time_column: str | None = None,
+        categorical: Sequence[str] | None = None,
+        time_column: str | Sequence[str] | None = None,
         text_column: str | None = None,
         representation: str | Mapping[str, Any] = "hashed_text",
         bad_rows: Literal["error", "fill"] = "error",
@@ -77,7 +77,8 @@ class _TransferEstimator(BaseEstimator):
         with self._new_rows(X) as sheet:
             column = target_column(y, len(sheet))
             classes, family = self.model_.columns.classes, self.model_.fitted.data.family
-            self.model_.add_rows(sheet, numeric_targets(column, classes, family))
+            keep = getattr(self, "keep_wild_targets", None)  # a classifier has no wild targets
+            self.model_.add_rows(sheet, numeric_targets(column, classes, family), keep)
         return self
 
     def coefficients(self) -> pd.DataFrame:
@@ -107,7 +108,7 @@ class _TransferEstimator(BaseEstimator):
             *columns.encoder.columns,
             *filter(None, [columns.text, columns.exposure]),
         ]
-        return np.array(names, dtype=object)
+        return np.array(list(dict.fromkeys(names)), dtype=object)
 
     @property
     def n_features_in_(self) -> int:
@@ -191,7 +192,7 @@ class TransferRegressor(RegressorMixin, _TransferEstimator):
     # The pickles of version 1.1 lack these three.
     likelihood: str | None = None
     exposure_column: str | int | None = None
-    keep_wild_targets: bool = False
+    keep_wild_targets: bool | None = None
 
     def __init__(
         self,
@@ -199,15 +200,15 @@ class TransferRegressor(RegressorMixin, _TransferEstimator):
         method: Any = "blend",
         *,
         features: Sequence[str] | None = None,
-        categorical: Sequence[str] = (),
-        time_column: str | None = None,
+        categorical: Sequence[str] | None = None,
+        time_column: str | Sequence[str] | None = None,
         text_column: str | None = None,
         representation: str | Mapping[str, Any] = "hashed_text",
         bad_rows: Literal["error", "fill"] = "error",
         random_state: int | np.random.RandomState | None = 0,
         likelihood: str | None = None,
         exposure_column: str | int | None = None,
-        keep_wild_targets: bool = False,
+        keep_wild_targets: bool | None = None,
     ) -> None:
         super().__init__(
             task_column,
@@ -295,8 +296,7 @@ def load(
         **columns.settings(),
     )
     if not columns.classes:
-        data = model.fitted.data
-        estimator.set_params(likelihood=data.likelihood, keep_wild_targets=data.keep_wild_targets)
+        estimator.set_params(likelihood=model.fitted.data.likelihood)
     estimator.model_, estimator.notes_ = model, notes
     return estimator
 

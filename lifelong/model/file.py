@@ -27,7 +27,7 @@ from lifelong.transfer.packing import pack, storable, unpack
 from lifelong.transfer.saving import needs_rows, refusal_without_rows, restored, state_of
 
 DATA_OPTIONS: tuple[str, ...] = ("likelihood", "standardize", "intercept", "ordered", "text_width")
-DATA_OPTIONS += ("feature_names", "coded", "keep_wild_targets", "own_target")
+DATA_OPTIONS += ("feature_names", "coded", "own_target")
 DATA_ARRAYS = {"times": "time", "exposure": "exposure", "copies": "copy_number"}
 SAMPLED_ROWS = 20
 REFITTED_DIFFERENTLY = (

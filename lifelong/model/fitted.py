@@ -54,7 +54,7 @@ class FittedMethod:
     def fit(cls, data: TaskData, recipe: Recipe, metric: str | None = None) -> Self:
         """Tune the method, and then fit it to all rows."""
         metric = choose_metric(metric, data.likelihood)
-        data = data.suited_to(recipe.method).tamed()
+        data = data.suited_to(recipe.method)
         recipe = recipe.tune(data, validation_of_rows(data), metric)
         label_means, encoded = data.encoded()
         scaling = encoded.fit_scaling()
@@ -135,7 +135,6 @@ class FittedMethod:
 
     def add_rows(self, more: TaskData) -> None:
         """Learn rows of known or new tasks. The scaling and the tuned values stay as they are."""
-        more = more.tamed()
         if not self.has_rows:
             x = with_label_means(more.tasks.features, self.label_means or {})
             training = replace(more, tasks=replace(more.tasks, features=x)).training(self.scaling)
@@ -144,7 +143,7 @@ class FittedMethod:
             self.data = more.without_rows()
             self.calibration = self.calibration and self.calibration.after_learning(more)
         else:
-            data = replace(self.data.joined(more), wild=None)  # no row is set aside unannounced
+            data = self.data.joined(more)
             label_means, encoded = data.encoded()
             self.method = fit_method(self.recipe, encoded, self.scaling)
             self.data, self.label_means, self.calibration = data, label_means, None

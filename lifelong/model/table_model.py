@@ -20,7 +20,8 @@ from lifelong.tables.cells.labels import match_labels
 from lifelong.tables.cells.times import Times
 from lifelong.tables.columns import read_as
 from lifelong.tables.grouped.agents import agent_of_each_task
-from lifelong.tables.grouped.target import check_exposure_values
+from lifelong.tables.grouped.exposure import check_exposure_values
+from lifelong.tables.grouped.wild import Observed
 from lifelong.tables.sheet import Sheet, quoted
 from lifelong.tables.spelling import folded
 from lifelong.tables.task_labels import match_tasks, read_task_column
@@ -44,6 +45,7 @@ class Columns:
     exposure: str | None = None
     agent: str | None = None
     agent_names: Sequence[str] = ()
+    keep_wild_targets: bool | None = None
 
     @classmethod
     def of(cls, stream: Stream, text_encoder: TextEncoder | None) -> "Columns":
@@ -65,6 +67,7 @@ class Columns:
             exposure=schema.exposure_column,
             agent=schema.agent_column,
             agent_names=stream.agent_names,
+            keep_wild_targets=schema.keep_wild_targets,
             text_encoder=text_encoder,
         )
 
@@ -90,9 +93,11 @@ class Columns:
             "features": list(self.encoder.columns),
             "categorical": [c.name for c in self.encoder.encodings if c.kind == "label"],
             "bad_rows": "fill" if self.encoder.fill else "error",
-            "time_column": self.time,
+            "time_column": self._time_columns if len(self._time_columns) > 1 else self.time,
             "text_column": self.text,
         }
+        if not self.classes:
+            settings["keep_wild_targets"] = self.keep_wild_targets
         if self.exposure:
             settings["exposure_column"] = self.exposure
         if self.text_encoder:
@@ -102,15 +107,23 @@ class Columns:
     def times(self, sheet: Sheet) -> Floats | None:
         if self.time is None:
             return None
-        column, order = self._read_times(sheet, self.time)
-        sheet.refuse(np.isnan(order), column.name, "is not a time")
+        order = self._read_times(sheet, self.time).order
+        name = sheet.find(self._time_columns[-1], "time_column")
+        sheet.refuse(np.isnan(order), name, "is not a time")
         return order
 
     def given_times(self, sheet: Sheet) -> Floats | None:
         """New rows' times, or NaN where one is missing. A time that is no feature may be absent."""
-        if self.time is None or folded(self.time) not in map(folded, sheet.names):
+        header = set(map(folded, sheet.names))
+        if self.time is None or not header.issuperset(map(folded, self._time_columns)):
             return None
         return self._read_times(sheet, self.time).order
+
+    @property
+    def _time_columns(self) -> list[str]:
+        """The column of the time, or those of a year and its parts."""
+        parts = {encoding.name: encoding.columns for encoding in self.encoder.encodings}
+        return [] if self.time is None else parts.get(self.time, [self.time])
 
     def _read_times(self, sheet: Sheet, name: str) -> Times:
         trained = {encoding.name: encoding for encoding in self.encoder.encodings}
@@ -190,13 +203,26 @@ class TableModel:
     def labels(self, probabilities: Floats) -> Any:
         return np.array(self.columns.classes)[(probabilities > 0.5).astype(int)]
 
-    def add_rows(self, sheet: Sheet, targets: Floats) -> None:
+    def add_rows(self, sheet: Sheet, targets: Floats, keep_wild_targets: bool | None) -> None:
         self.fitted.check_can_learn()
         sheet = as_in_training(sheet, self.columns.encoder)
         tasks, names = match_tasks(sheet, self.columns.task, self.task_names)
+        features = self.columns.features(sheet)
+        wild = Observed(
+            sheet=sheet,
+            features=pd.DataFrame(features[:, : len(self.columns.encoder.feature_names)]),
+            targets=targets,
+            task_of_row=tasks,
+            task_names=names,
+            exposure=self.columns.exposures(sheet),
+            family=self.fitted.data.family,
+        ).rows_to_leave_out(keep_wild_targets)
+        if wild.any():
+            self.add_rows(sheet.rows(~wild), targets[~wild], keep_wild_targets=True)
+            return
         data = replace(self.fitted.data, agent_of_task=self._owners(sheet, tasks))
-        more = self.columns.with_rows(data, sheet, self.columns.features(sheet), targets, tasks)
-        sheet.notes += more.notes(names)
+        more = self.columns.with_rows(data, sheet, features, targets, tasks)
+        sheet.notes += more.notes()
         self.fitted.data = data
         self.fitted.add_rows(more)
         self.task_names = list(names)

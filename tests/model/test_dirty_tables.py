@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from lifelong import LifelongError
 from lifelong.collective import STL, Trees
 from lifelong.evaluation.data import TaskData
 from lifelong.evaluation.recipe import Recipe
@@ -24,15 +25,29 @@ def examined(x, y, tasks, **options):
 
 @pytest.mark.parametrize("method", ["mixed", "stl"])
 @pytest.mark.parametrize("site", ["a", "a task of one row"])
-def test_a_wild_target_is_named_and_harms_no_task(method, site):
+def test_a_wild_target_is_asked_about_and_harms_no_task_once_left_out(method, site):
     (frame, y), (new, truth) = sites(0), sites(1)
     frame.loc[3, "site"], y[3] = site, 99999
-    model = TransferRegressor("site", method).fit(frame, y)
-    assert any(f"(99999, in {site!r})" in note for note in model.notes_)
+    with pytest.raises(LifelongError, match=rf"row 3 \(99999, in {site!r}.*keep_wild_targets"):
+        TransferRegressor("site", method).fit(frame, y)
+    with pytest.warns(UserWarning, match="row 3 .* left out"):
+        model = TransferRegressor("site", method, keep_wild_targets=False).fit(frame, y)
     assert np.std(model.predict(new) - truth) < 0.6
     assert np.diff(model.predict_interval(new)).max() < 3
     kept = TransferRegressor("site", method, keep_wild_targets=True).fit(frame, y)
     assert kept.predict_interval(frame).max() > 100
+
+
+def test_further_rows_are_asked_about_too(tmp_path):
+    (frame, y), (more, wild) = sites(0), sites(1)
+    wild[3] = 99999
+    model = TransferRegressor("site", "mixed").fit(frame, y)
+    with pytest.raises(LifelongError, match="keep_wild_targets"):
+        model.partial_fit(more, wild)
+    model.set_params(keep_wild_targets=False).fit(frame, y).save(tmp_path / "model.nc")
+    with pytest.warns(UserWarning, match="row 3 .* left out"):
+        model = load(tmp_path / "model.nc").partial_fit(more, wild)
+    assert np.std(model.predict(frame) - y) < 0.6
 
 
 def test_copies_of_pure_noise_are_not_predicted():

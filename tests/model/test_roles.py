@@ -84,5 +84,5 @@ def test_a_new_task_needs_a_known_agent_to_be_learned_but_not_to_be_predicted():
 def test_a_wild_target_is_named_by_the_frame_s_own_row():
     frame, revenue = shops()
     frame.index += 100
-    with pytest.warns(UserWarning, match=r"row 105 \(99999"):
+    with pytest.raises(LifelongError, match=r"row 105 \(99999"):
         TransferRegressor("shop", "mixed").fit(frame, revenue.mask(revenue.index == 5, 99999))

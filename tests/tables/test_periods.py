@@ -84,3 +84,4 @@ def test_one_new_row_is_dated_as_the_training_rows_were(tmp_path, spell):
     assert loaded.predict(october) == pytest.approx(33, abs=0.2)
     assert list(loaded.feature_names_in_) == list(frame.columns)
     model.partial_fit(october, [33])
+    assert loaded.fit(frame, np.arange(24.0)).predict(october) == pytest.approx(33, abs=0.2)

@@ -10,7 +10,6 @@ from lifelong.tables.cells.amounts import read_amounts
 from lifelong.tables.cells.labels import read_categories, read_labels
 from lifelong.tables.cells.missing import missing_among_numbers
 from lifelong.tables.columns import refuse_amounts
-from lifelong.tables.grouped.exposure import check_exposure_values as check_exposure_values
 from lifelong.tables.kinds import kind_of, labels_of
 from lifelong.tables.sheet import Sheet
 from lifelong.tables.spelling import folded

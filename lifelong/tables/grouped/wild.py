@@ -94,8 +94,9 @@ def wild_rows(targets: Floats, task_of_row: Ints, exposure: Floats | None = None
     level = _middle(from_overall, task_of_row)
     # A small exposure makes a large rate, and a large one a large count. Neither is wild.
     distances = np.abs(from_overall - level) * np.minimum(exposure, 1)
-    ranked = np.sort(distances[distances > 0])[::-1]
-    most = min(max(3, len(ranked) // 100), len(ranked) // 10)
+    count = np.count_nonzero(distances)
+    most = min(max(3, count // 100), count // 10)
+    ranked = -np.sort(np.partition(-distances, most)[: most + 1])
     gaps = np.flatnonzero(ranked[:most] > GAP * ranked[1 : most + 1])
     if not len(gaps):
         return np.zeros(len(targets), dtype=bool)
@@ -162,7 +163,9 @@ def _predicted(
 
 def _middle(values: Floats, task_of_row: Ints) -> Floats:
     """For each row its task's median, as near to 0 as a median can be. A lone row gets 0."""
-    ordered = values[np.lexsort((values, task_of_row))]
-    sizes = np.bincount(task_of_row)
-    first, size = (np.cumsum(sizes) - sizes)[task_of_row], sizes[task_of_row]
-    return np.clip(0, ordered[first + (size - 1) // 2], ordered[first + size // 2]) * (size > 1)
+    by_value, sizes = np.argsort(values), np.bincount(task_of_row)
+    tasks = task_of_row.astype(np.min_scalar_type(len(sizes)))  # short integers sort far faster
+    order = by_value[np.argsort(tasks[by_value], kind="stable")]
+    first = np.cumsum(sizes) - sizes
+    low, high = (values[order.take(first + n // 2, mode="clip")] for n in (sizes - 1, sizes))
+    return (np.clip(0, low, high) * (sizes > 1))[task_of_row]
