@@ -74,7 +74,7 @@ def _grouping(arguments: Mapping[str, Any]) -> Grouping:
     if (bad_rows := arguments["bad_rows"]) not in ("error", "fill"):
         raise ParameterError("bad_rows", f"must be 'error' or 'fill', found {bad_rows!r}")
     check_exposure(arguments.get("exposure_column"), named(arguments["likelihood"]))
-    given = {key.name: arguments.get(key.name) for key in fields(Grouping)}
+    given: dict[str, Any] = {key.name: arguments.get(key.name) for key in fields(Grouping)}
     given = {key: value for key, value in given.items() if value is not None}
     for key in given.keys() & {*GroupedFile.column_keys}:
         names = as_names(given[key])

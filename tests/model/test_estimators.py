@@ -172,7 +172,7 @@ def test_a_missing_feature_is_refused_or_filled():
         (TransferRegressor("shop"), FRAME, REVENUE.mask(FRAME.index == 4), "y, row 4"),
         (TransferRegressor("shop"), FRAME, SOLD_OUT, "TransferClassifier"),
         (TransferRegressor("shop"), FRAME.mask(FRAME == "shop 2"), REVENUE, "row 2, column 'shop'"),
-        (TransferRegressor("shop"), FRAME[["shop"]], REVENUE, "no feature column"),
+        (TransferRegressor("shop"), FRAME[["shop"]].assign(id=1), REVENUE, "no feature column"),
         (TransferRegressor("shop"), FRAME.iloc[0], REVENUE, "must be a table"),
         (TransferRegressor("shop", random_state=-1), FRAME, REVENUE, "random_state"),
         (TransferRegressor("shop", "sklearn"), FRAME, REVENUE, "missing.*'estimator'"),

@@ -94,7 +94,7 @@ def wild_rows(targets: Floats, task_of_row: Ints, exposure: Floats | None = None
     level = _middle(from_overall, task_of_row)
     # A small exposure makes a large rate, and a large one a large count. Neither is wild.
     distances = np.abs(from_overall - level) * np.minimum(exposure, 1)
-    count = np.count_nonzero(distances)
+    count = int(np.count_nonzero(distances))
     most = min(max(3, count // 100), count // 10)
     ranked = -np.sort(np.partition(-distances, most)[: most + 1])
     gaps = np.flatnonzero(ranked[:most] > GAP * ranked[1 : most + 1])
@@ -114,7 +114,7 @@ def _groups_set_apart(column: pd.Series, wild: Bools, chance: float) -> list[Boo
     if kind_of(column) == "date" or np.isnan(values[~wild]).all():
         return []
     known = pd.Series(wild).groupby(values).agg(["sum", "size"])
-    ways = {np.equal: known}
+    ways: dict[np.ufunc, pd.DataFrame] = {np.equal: known}
     if kind_of(column) != "label":
         ways |= {np.less_equal: known.cumsum(), np.greater_equal: known[::-1].cumsum()}
     groups = []
