@@ -4,11 +4,16 @@ from lifelong.errors import listed
 from lifelong.likelihoods.base import Likelihood as Likelihood
 from lifelong.likelihoods.bernoulli import Bernoulli
 from lifelong.likelihoods.lognormal import LogNormal
+from lifelong.likelihoods.multinomial import Multinomial
 from lifelong.likelihoods.normal import Normal
 from lifelong.likelihoods.poisson import Poisson
 from lifelong.parameters import ParameterError
 
 LIKELIHOODS = {kind.name: kind() for kind in (Normal, Bernoulli, Poisson, LogNormal)}
+"""Those under which a model gives one value for a row."""
+
+MULTINOMIAL = Multinomial()
+EVERY_LIKELIHOOD = LIKELIHOODS | {MULTINOMIAL.name: MULTINOMIAL}
 
 USUAL = ("normal", "bernoulli")
 """What a transfer method takes, unless it lists its own `likelihoods`. They are in the order of
@@ -18,11 +23,12 @@ USUAL = ("normal", "bernoulli")
 def named(name: str | None, classification: bool = False) -> Likelihood:
     """The likelihood of this name, or without a name the one that `classification` implies."""
     name = name or USUAL[bool(classification)]
-    if name not in LIKELIHOODS:
-        raise ParameterError("likelihood", f"must be one of {listed(LIKELIHOODS)}, found {name!r}")
-    if classification and not LIKELIHOODS[name].has_classes:
+    if name not in EVERY_LIKELIHOOD:
+        problem = f"must be one of {listed(EVERY_LIKELIHOOD)}, found {name!r}"
+        raise ParameterError("likelihood", problem)
+    if classification and not EVERY_LIKELIHOOD[name].has_classes:
         raise ParameterError("likelihood", f"is {name}, which is not for a target of two classes")
-    return LIKELIHOODS[name]
+    return EVERY_LIKELIHOOD[name]
 
 
 def check_taken(method: type, name: str) -> None:

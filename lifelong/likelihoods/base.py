@@ -45,6 +45,7 @@ class Likelihood(ABC):
     metrics: ClassVar[Mapping[str, Metric]]
     boosting_loss: ClassVar[str]  # scikit-learn's name for the loss
     has_classes: ClassVar[bool] = False
+    has_many_classes: ClassVar[bool] = False  # whether a row's values are a score for each class
     has_noise: ClassVar[bool] = False
     scales_target: ClassVar[bool] = False  # whether the target may be shifted and scaled
     takes_logs: ClassVar[bool] = False  # whether the `response` is the target's logarithm

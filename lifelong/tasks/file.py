@@ -23,6 +23,8 @@ OPTIONAL = {
     "text_of_row": ("text_of_row", "sample"),
     "exposure": ("exposure", "sample"),
     "row_in_table": ("row_in_table", "sample"),
+    "is_test": ("is_test", "sample"),
+    "class_names": ("class_name", "class"),
     "agent_of_task": ("agent_of_task", "task"),
     "texts": ("texts", "text"),
     "agent_names": ("agent_name", "agent"),

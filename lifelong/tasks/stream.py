@@ -9,13 +9,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from lifelong.arrays import Floats, Ints
+from lifelong.errors import listed
 from lifelong.seeding import generator
 from lifelong.tables.schema import Schema
 
 BLOCK_VALUES = 2**23
 BLOCK_TASKS = 1024
 BLOCK_MULTIPLE = 16  # of tasks, so that the kernel's vector lanes are full
-FOR_EACH_ROW = ("times", "text_of_row", "exposure", "row_in_table")
+FOR_EACH_ROW = ("times", "text_of_row", "exposure", "row_in_table", "is_test")
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,10 @@ class Stream:
 
     `read(start, stop)` returns those tasks. `standardize` and `intercept` say what their consumer
     should do, because a transfer study may scale by its training rows only. Under the `bernoulli`
-    likelihood the targets are 0 and 1. The fields in `FOR_EACH_ROW` have one value for each row,
-    with the tasks' rows end to end. `texts` are the distinct texts, in an order that does not
-    depend on the seed. A user's table also gives its `schema`.
+    likelihood the targets are 0 and 1, and under `multinomial` places among the `class_names`. The
+    fields in `FOR_EACH_ROW` have one value for each row, with the tasks' rows end to end. `texts`
+    are the distinct texts, in an order that does not depend on the seed.
+    A user's table also gives its `schema`.
     """
 
     names: list[str]
@@ -83,6 +85,8 @@ class Stream:
     agent_names: list[str] = field(default_factory=list)
     feature_columns: Sequence[str] = ()  # the column of a table that each feature came from
     coded: Sequence[int] = ()  # the places of features that hold the code of one of many labels
+    class_names: Sequence[str] = ()
+    is_test: Ints | None = None  # 1 for the rows that a published data set keeps for the test
 
     def spans(self) -> list[tuple[int, int]]:
         """Ranges of tasks that take bounded memory, unless one task alone is larger."""
@@ -134,6 +138,8 @@ class Rows(NamedTuple):
     row_in_table: Ints | None = None
     agent_of_task: Ints | None = None
     agent_names: Sequence[str] = ()
+    class_names: Sequence[str] = ()
+    is_test: Ints | None = None
 
 
 @dataclass(kw_only=True)
@@ -144,10 +150,15 @@ class Recorded:
     intercept: bool = True
     shuffle: bool = True
 
-    def _stream(self, data: Rows, seed: int) -> Stream:
-        """Gather each task's rows, in the order of their times, the seed or else the file."""
+    def _stream(self, data: Rows, seed: int, classes_per_task: int | None = None) -> Stream:
+        """Gather each task's rows, in the order of their times, the seed or else the file.
+
+        With `classes_per_task`, the tasks are made by dealing out the classes.
+        """
+        if classes_per_task:
+            data = self._with_classes_dealt(data, classes_per_task, seed)
         tasks = np.arange(len(data.names))
-        if self.shuffle:
+        if self.shuffle and not classes_per_task:
             tasks = generator(seed, "task order").permutation(tasks)
         place_of_row = np.argsort(tasks)[data.task_of_row]
         sizes = np.bincount(place_of_row)
@@ -181,8 +192,20 @@ class Recorded:
             texts=list(data.texts),
             agent_of_task=None if data.agent_of_task is None else data.agent_of_task[tasks],
             agent_names=list(data.agent_names),
+            class_names=list(data.class_names),
             **{name: values[rows] for name, values in by_row.items() if values is not None},
         )
+
+    def _with_classes_dealt(self, data: Rows, per_task: int, seed: int) -> Rows:
+        """Each task takes the next classes, in the seed's order or else in that of the file."""
+        classes = data.targets.astype(np.int64)
+        if self.shuffle:
+            order = generator(seed, "class order").permutation(len(data.class_names))
+        else:
+            order = np.argsort(np.unique(classes, return_index=True)[1])
+        hands = [order[start : start + per_task] for start in range(0, len(order), per_task)]
+        names = [listed([data.class_names[k] for k in hand], most=3) for hand in hands]
+        return data._replace(task_of_row=np.argsort(order)[classes] // per_task, names=names)
 
 
 def _stable_order(places: Ints) -> Ints:

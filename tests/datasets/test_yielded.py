@@ -59,7 +59,7 @@ def test_a_data_frame_names_the_features():
         ((X, Y[:2]), r"y has \(2,\)"),
         ((X[:0], Y[:0]), "at least one"),
         ((X[:, :1], Y), "X has 1 features"),
-        ((np.ones((3, 1001)), Y), "at most 1,000 features"),
+        ((np.ones((3, 4097)), Y), "at most 4,096 features"),
         ((np.where(X == 3, np.nan, X), Y), r"X\[1, 1\] is nan"),
         ((np.ma.masked_equal(X, 3), Y), r"X\[1, 1\] is nan"),
         ((X, [1, 2, np.inf]), r"y\[2\] is inf"),
