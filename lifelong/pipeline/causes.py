@@ -1,6 +1,7 @@
 """Why a job failed, in the words that a user is shown, with the place if it was in a plug-in."""
 
 import traceback
+from bdb import BdbQuit
 from pathlib import Path
 from types import FrameType
 
@@ -19,6 +20,10 @@ ADVICE_ON_WRITING = (
     "Free some space (`lifelong prune`, or `keep_tasks: false`) or change `output`, then run "
     "again; finished jobs are kept."
 )
+ADVICE_ON_DEBUGGING = (
+    "A job of a run has no terminal for `breakpoint()`. To stop there, call "
+    '`lifelong.compute("config.yaml", name)` in Python, with the name of the scenario or study.'
+)
 
 
 def explained(error: BaseException) -> str:
@@ -28,6 +33,8 @@ def explained(error: BaseException) -> str:
             return f"{error} {ADVICE_ON_WRITING}"
         error = error.__cause__  # A generator of tasks failed while its file was being written.
     words = str(error) if isinstance(error, LifelongError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, BdbQuit):
+        words = ADVICE_ON_DEBUGGING
     return f"{words}\n  It was raised at {place}" if place else words
 
 

@@ -42,7 +42,7 @@ class Section:
 
     def remarks(self) -> list[tuple[str, str]]:
         """Each paragraph after its heading. Every note and every piece of advice is one."""
-        paragraphs = {kind: getattr(self, kind) for kind in REMARKS}
+        paragraphs = {kind: list(dict.fromkeys(getattr(self, kind))) for kind in REMARKS}
         paragraphs["confidence"] = [" ".join(self.confidence)] if self.confidence else []
         return [(REMARKS[kind], text) for kind, texts in paragraphs.items() for text in texts]
 

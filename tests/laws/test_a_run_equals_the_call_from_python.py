@@ -20,6 +20,16 @@ def stream(rng):
     for _ in range(6):
         X = np.random.normal(size=(8, 2))
         yield X, X[:, 0] + shared_by_all.normal(size=8)
+
+class Noisy:
+    grid = {"step": [0.01, 0.1]}
+
+    def __init__(self, n_features, rng, step: float = 0.1):
+        self.step, self.weights = step, rng.normal(size=n_features) + np.random.normal()
+    def begin_task(self): pass
+    def predict(self, x): return x @ self.weights
+    def update(self, x, y): self.weights += self.step * (y - self.predict(x)) * x
+    def end_task(self): pass
 """
 TABLE = {"kind": "table", "path": "rows.csv", "task_column": "shop", "target": "y"}
 CONFIG = {
@@ -29,6 +39,7 @@ CONFIG = {
     "draws": 3,
     "scenarios": {
         "learned": {"dataset": "own", "representations": ["identity", "drop_one"]},
+        "rivals": {"dataset": "rows", "methods": {"noisy": "own.py:Noisy"}, "algorithms": []},
         "ready": {"losses": {"kind": "gap", "tasks": 20}},
         "combined": {
             "forecasts": {"path": "forecasts.csv", "target": "y", "time_column": "day"},
@@ -40,6 +51,7 @@ CONFIG = {
 }
 FILES = {
     "learned": "regret/learned.nc",
+    "rivals": "regret/rivals.nc",
     "ready": "regret/ready.nc",
     "combined": "regret/combined.nc",
     "study": "transfer/study.nc",
@@ -69,6 +81,16 @@ def without_times(result):
 def test_every_variable_and_attribute_is_the_same(run, name):
     computed = lifelong.compute(run.folder / "config.yaml", name)
     xr.testing.assert_identical(*map(without_times, (computed, run.dataset(FILES[name]))))
+    ours, theirs = (lifelong.plot(each).axes[0] for each in (computed, run.results / FILES[name]))
+    np.testing.assert_array_equal(ours.lines[0].get_xydata(), theirs.lines[0].get_xydata())
+
+
+def test_a_class_gives_what_its_file_does(run, monkeypatch):
+    monkeypatch.chdir(run.folder)
+    exec(OWN, defined := {"__name__": "__main__"})
+    scenario = CONFIG["scenarios"]["rivals"] | {"methods": {"noisy": defined["Noisy"]}}
+    computed = lifelong.compute(CONFIG | {"scenarios": {"rivals": scenario}}, "rivals")
+    xr.testing.assert_equal(computed, run.dataset(FILES["rivals"]))
 
 
 def test_a_data_frame_gives_what_its_file_does(run, monkeypatch):

@@ -1,6 +1,7 @@
 """What a notebook needs of `compute`. tests/laws shows that it equals a run."""
 
 import sys
+from bdb import BdbQuit
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import xarray as xr
 
 from lifelong import LifelongError, compute
 from lifelong.meta import FTL
+from lifelong.pipeline.causes import explained
 
 GAP = {"losses": {"kind": "gap", "tasks": 20}}
 
@@ -49,6 +51,10 @@ def test_a_breakpoint_stops_in_the_users_code(monkeypatch):
     )
     playing([always(-1)])
     assert set(stops) == {"update"}
+
+
+def test_a_run_that_meets_a_breakpoint_points_to_compute():
+    assert "lifelong.compute(" in explained(BdbQuit())
 
 
 def test_an_error_of_the_users_keeps_its_type_and_frame():

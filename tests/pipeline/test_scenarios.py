@@ -80,7 +80,7 @@ def test_forecasts_are_combined_once_for_each_algorithm(plan):
 def test_default_algorithms_can_be_swept(plan, scenario, setting):
     sweep = {"scenario": "swept", "over": {setting: [2, 3]}}
     planned = plan({"scenarios": {"swept": scenario, "other": GAP}, "sweeps": {"s": sweep}})
-    first, second = planned.of_rule("sweep")[0].inputs["points"]
+    first, second = (point["runs"] for point in planned.of_rule("sweep")[0].inputs["points"])
     assert list(first) == players(planned)["swept"] and first != second
     assert all(len(files) == 2 for files in first.values())
 

@@ -122,8 +122,8 @@ def values_table(scenario: Result) -> Table:
 def _loss_table(methods: Methods) -> Table:
     scenario, ranking, order = methods.scenario, methods.ranking, methods.ranking.order
     meaning = (
-        f"The {loss_words(scenario)} of each row's prediction, averaged within each task and then "
-        "over the tasks. Less is better."
+        f"The {loss_words(scenario)}, averaged over each task's rows and then over the tasks. Less "
+        "is better."
     )
     columns: dict[Column, list[Cell]] = {
         METHOD: [scenario.named_column(name) for name in order],
@@ -185,7 +185,8 @@ def _against_alone(methods: Methods) -> list[str]:
     if gain.mean <= 100 * NEGLIGIBLE:
         return ["No other method does better than learning each task alone."]
     doubt = "" if gain.low > 0 else ", which may be chance"
-    said = [f"{label(name)} has {gain.mean:.3g}% less loss than learning each task alone{doubt}."]
+    share = f"{gain.mean:.2g}" if gain.mean < 99 else number(gain.mean)
+    said = [f"{label(name)} has {share}% less loss than learning each task alone{doubt}."]
     if worse := [label(name) for name, gain in gains.items() if gain.high < 0]:
         said.append(f"{is_or_are(worse)} worse than learning alone, by more than chance.")
     return [" ".join(said)]

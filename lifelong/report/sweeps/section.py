@@ -11,7 +11,7 @@ from lifelong.report.ranking import NEGLIGIBLE
 from lifelong.report.result import Result
 from lifelong.report.sections import Part, Section
 from lifelong.report.sweeps import CURVES, tables
-from lifelong.report.sweeps.settings import is_of_the_data
+from lifelong.report.sweeps.settings import is_of_the_data, split_key
 from lifelong.report.sweeps.values import Sweep
 from lifelong.report.words import counted, joined, spelt
 
@@ -118,13 +118,15 @@ def _outcome(sweep: Sweep, values: Floats) -> str:
 
 
 def _best_point(sweep: Sweep) -> list[str]:
-    """That of the entry which does best, among those that the settings move."""
+    """That of the entry whose own setting is swept, or else of the best among those that move."""
     points = [_spelt_point(point) for point in product(*sweep.axes.values())]
     if len(points) == 1:
         only = f"The {sweep.measure} at the only point is {number(sweep.values.mean())}."
         return [] if sweep.names[1:] else [only]
     costs = sweep.sign * sweep.values.mean(axis=-1).reshape(len(points), -1)
-    entry = int(np.lexsort([costs.min(axis=0), np.ptp(costs, axis=0) == 0])[0])
+    owners = [owner for section, owner, _ in map(split_key, sweep.axes) if section == "algorithms"]
+    is_other = [name not in owners for name in sweep.names]
+    entry = int(np.lexsort([costs.min(axis=0), np.ptp(costs, axis=0) == 0, is_other])[0])
     honour = _honour(sweep)
     if sweep.names[1:]:
         honour += f" for {sweep.result.label(sweep.names[entry])}"
