@@ -24,6 +24,14 @@ class Units(Scaling):
         scaling = cls.of_moments(centre, deviation, scales_target)
         return cls(scaling.centre, scaling.scale, varies(centre, deviation)[:-1])
 
+    def extended(self, rows: Floats, intercept: bool) -> "Units":
+        """These units, and for a feature that only now varies those of these weighted rows. The
+        target is left as it is."""
+        now = Units.of(rows, rows[:, 0] @ rows[:, 0] if intercept else len(rows), intercept, False)
+        stays = np.append(self.kept, False)
+        centre = np.where(stays, self.centre, now.centre)
+        return Units(centre, np.where(stays, self.scale, now.scale), self.kept | now.kept)
+
     def design(self, x: Floats) -> Floats:
         return self.features(x, x[:, :1])[:, self.kept]
 

@@ -49,8 +49,7 @@ class Lines:
         if family.has_classes:  # the quickest fit serves, since weights come from held-out rows
             options["approximation"] = "pql"
         self.model = Mixed(likelihood=family.name, tolerance=3e-3, **options)
-        y = rows.y if rows.weights is None else rows.y * rows.weights
-        self.model.fit(self._features(rows.x), y, rows.tasks, rows.weights)
+        self.model.fit_rows(rows._replace(x=self._features(rows.x)))
 
     def for_saving(self) -> "Lines":
         """The doubt about a task's weights moves a mean only under a link."""

@@ -20,6 +20,7 @@ from lifelong.gaussian.stand_ins import SPARE_ROWS, StandIns, has_lone_value
 from lifelong.gaussian.units import Units
 from lifelong.gaussian.variances import NOISE_PSEUDO_ROWS
 from lifelong.grouped.balance import LogMeans, balanced
+from lifelong.grouped.rows import Rows
 from lifelong.likelihoods import LIKELIHOODS
 from lifelong.likelihoods.positive import PositiveMean
 from lifelong.parameters import ParameterError, Positive
@@ -183,6 +184,23 @@ class Mixed(TransferMethod):
             variances[rows] += self._error_variances(x[rows], place)
         return np.sqrt(variances) * fit.units.scale[-1]
 
+    def fit_rows(self, rows: Rows) -> Self:
+        """As `fit`, for a fresh model and rows that are checked and lie task by task already.
+
+        Each task's block is then a view of one table, and nothing is done task by task.
+        """
+        labels, counts = np.unique(rows.tasks, return_counts=True)
+        y, offset = rows.y, []
+        if rows.weights is not None:
+            y, offset = y * rows.weights, [np.log(rows.weights)]
+        x = self._design(rows.x)
+        self._note_greatest(y, *offset)
+        self._begin(x.shape[1])
+        self._blocks = split_rows(np.column_stack([x, self.family.response(y), *offset]), counts)
+        self._places = {label: place for place, label in enumerate(labels.tolist())}
+        self._counts, self._has_lone_value = counts.tolist(), None
+        return self
+
     def hide_rows(self) -> None:
         self._hides_rows = True
 
@@ -317,24 +335,14 @@ class Mixed(TransferMethod):
         """Counts cannot be centred, so the log of their overall rate is taken out as an offset."""
         rows, offset = np.hsplit(np.concatenate(self._blocks), [self._width + 1])
         if self._saved and not self.family.has_noise:
-            return self._saved_units(rows, self._saved[0].units)
+            saved = self._saved[0].units
+            return saved.extended(rows, self.fit_intercept), saved.centre[-1]
         units = Units.of(rows, sum(self._counts), self.fit_intercept, self.family.has_noise)
         if not units.kept.any():
             raise LifelongError("There is nothing to fit: no intercept, and every feature is zero")
         if not (self.family.takes_exposure and self.fit_intercept):
             return units, 0.0
         return units, np.log((rows[:, -1].sum() + 0.5) / np.exp(offset).sum())
-
-    def _saved_units(self, rows: Floats, saved: Units) -> tuple[Units, float]:
-        """Summaries are weighted, so they scale only a feature that has just begun to vary."""
-        weight = rows[:, 0] @ rows[:, 0] if self.fit_intercept else sum(self._counts)
-        now, is_saved = (
-            Units.of(rows, weight, self.fit_intercept, False),
-            np.append(saved.kept, False),
-        )
-        centre = np.where(is_saved, saved.centre, now.centre)
-        scale = np.where(is_saved, saved.scale, now.scale)
-        return Units(centre, scale, saved.kept | now.kept), saved.centre[-1]
 
     def _expansion(self, batch: Batch, offset: Floats, level: float, vary: Bools) -> AtMode:
         family, offset = self.family, offset + level
@@ -433,7 +441,7 @@ class Mixed(TransferMethod):
 
     def _revealing_tasks(self) -> list[int]:
         lone, few = self._has_lone_value, self._fitted().units.kept.sum() + SPARE_ROWS
-        if lone is None:  # An earlier version did not look, and may have kept only the sums.
+        if lone is None:  # Nobody has looked yet. Where only sums are left, it is too late.
             lone = {
                 k: len(block) == self._counts[k]
                 and has_lone_value(block[:0], block[:, : self._width])

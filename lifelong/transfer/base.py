@@ -138,9 +138,7 @@ class TransferMethod(ABC):
         more = {}
         if exposure is not None:  # only a method that takes counts need have this parameter
             more["offset"] = np.log(inputs.exposure(exposure, len(y), family))
-        if isinstance(family, PositiveMean):
-            values = family.link(y + family.slack) - more.get("offset", 0)
-            self.greatest_value_ = max(self.greatest_value_, float(values.max()))
+        self._note_greatest(y, **more)
         y = family.response(y)
         if task in self._places:
             self._learn_more(self._places[task], x, y, **more)
@@ -271,6 +269,11 @@ class TransferMethod(ABC):
         for place, weights in enumerate(self._all_coefficients()):
             total += family.mean(self._levelled_off(x @ weights + self._correction(place)))
         return family.link(total / len(self._places))
+
+    def _note_greatest(self, y: Floats, offset: Floats | float = 0.0) -> None:
+        if isinstance(family := self.family, PositiveMean):
+            values = family.link(y + family.slack) - offset
+            self.greatest_value_ = max(self.greatest_value_, float(values.max()))
 
     def _levelled_off(self, values: Floats) -> Floats:
         has_limit = np.isfinite(self.greatest_value_)
