@@ -12,7 +12,8 @@ import pandas as pd
 
 from lifelong.arrays import Floats
 from lifelong.forecasting.best_mix import best_convex_weights
-from lifelong.forecasting.combining import combine_rows
+from lifelong.forecasting.combining import combine_table
+from lifelong.forecasting.schedule import Schedule
 from lifelong.meta import MLPoly
 from lifelong.meta.forecast_loss import ForecastLoss
 
@@ -33,8 +34,11 @@ def table(rows: int) -> tuple[Floats, Floats]:
 
 
 def combining(forecasts: Floats, observed: Floats) -> float:
-    make = partial(MLPoly, EXPERTS, len(observed))
-    return seconds(partial(combine_rows, make, forecasts, observed, ForecastLoss()), repeats=2)
+    def combine() -> None:
+        schedule = Schedule.of(np.zeros(len(observed), int), np.arange(len(observed), dtype=float))
+        combine_table(MLPoly, forecasts, observed, schedule, ForecastLoss())
+
+    return seconds(combine, repeats=2)
 
 
 def best_mix(forecasts: Floats, observed: Floats, loss: ForecastLoss) -> float:

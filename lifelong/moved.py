@@ -23,6 +23,7 @@ MOVED = {
     "collective.saving": ["transfer.saving"],
     "collective.sklearn": ["grouped.sklearn"],
     "collective.trees": ["grouped.trees"],
+    "meta.newcomer": ["meta.combiner"],
     "tables.encoder": ["features.encoder"],
     "tables.encoding": ["features.encoding"],
     "tables.scaling": ["features.scaling"],

@@ -16,7 +16,7 @@ from lifelong.parameters import by_module
 DEFAULT_ALGORITHMS = {
     "full": ("ewa_ll", "ftl", "ftl_dp", "adahedge", "flipflop"),
     "bandit": ("exp3", "tsallis_inf"),
-    "forecasts": ("ewa_ll", "adahedge", "boa", "fixed_share", "ml_poly"),
+    "forecasts": ("shared", "ewa_ll", "adahedge", "boa", "fixed_share", "ml_poly"),
     "many series": ("shared", "ml_poly"),
 }
 """What plays if the config names no algorithm: by the feedback, or in combining forecasts."""

@@ -2,35 +2,38 @@
 
 A learner's state is an array with a column for each expert. Its rows are the weights, and what
 `SecondOrderAlgorithm` and `BOA` keep: the regrets, their variances, their ranges, and the unit of
-those three. The small functions write their result into their last argument.
+those three. The last marks the experts that have joined, since one that is still to come must not
+count in BOA's ln K. The small functions write their result into their last argument.
 """
 
 import math
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numba import njit
 
 from lifelong.arrays import Floats
-from lifelong.forecasting.relative import ROUNDING
 from lifelong.forecasting.schedule import Schedule
-from lifelong.meta.forecast_loss import ForecastLoss
+from lifelong.meta.forecast_loss import ROUNDING, ForecastLoss
 
-WEIGHT, REGRET, VARIANCE, RANGE, UNIT = range(5)
+WEIGHT, REGRET, VARIANCE, RANGE, UNIT, JOINED = range(6)
 COMMON, ADAPTED, OWN = range(3)
+ML_POLY = 0.0
 UNIFORM_SHARE = 0.05
 """Of the prior that a series adapts, so that it can take up an expert that the others reject."""
 
-_kernel = njit(cache=True, error_model="numpy", no_cfunc_wrapper=True)
-_helper = njit(
-    forceinline=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True
-)
+# No compiled function here makes an array. So numba's runtime can stay off, which would otherwise
+# spend much of the time on counting references to the rows that are passed around.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+compiled = njit(cache=True, **_OPTIONS)
+inlined = njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
 
 
 class Problem(NamedTuple):
     """A table, and its loss in a form that compiled code takes."""
 
-    forecasts: Floats
+    to_combine: Floats
+    to_learn: Floats
     observed: Floats
     square: bool
     below: Floats
@@ -38,14 +41,18 @@ class Problem(NamedTuple):
     gradient: bool
 
     @classmethod
-    def of(cls, forecasts: Floats, observed: Floats, loss: ForecastLoss, gradient: bool) -> Self:
+    def of(
+        cls,
+        to_combine: Floats,
+        to_learn: Floats,
+        observed: Floats,
+        loss: ForecastLoss,
+        gradient: bool,
+    ) -> Self:
         square = loss.name == "square"
         slopes = (0.0, 0.0) if square else loss.slopes(observed)
         below, above = (np.full(len(observed), slope) for slope in slopes)
-        table, observed = (
-            np.require(values, float, ["C", "W"]) for values in (forecasts, observed)
-        )
-        return cls(table, observed, square, below, above, gradient)
+        return cls(to_combine, to_learn, observed, square, below, above, gradient)
 
 
 class Row(NamedTuple):
@@ -60,31 +67,20 @@ class Row(NamedTuple):
 
 def play_alone(problem: Problem, schedule: Schedule, boa: bool) -> Floats:
     """Each row's weights, from an ML-Poly for each track, or a BOA with `range_per_expert`."""
-    experts, weights = problem.forecasts.shape[1], np.empty(problem.forecasts.shape)
-    states = _new_learners(schedule.tracks.max() + 1, experts)
+    experts, weights = problem.to_combine.shape[1], np.empty(problem.to_combine.shape)
+    states = new_learners(schedule.tracks.max() + 1, experts)
     _play_alone(problem, schedule, boa, states, np.zeros((3, experts)), weights)
     return weights
 
 
-def play_shared(problem: Problem, schedule: Schedule) -> Floats:
-    """Each row's weights under `Shared`."""
-    experts, weights = problem.forecasts.shape[1], np.empty(problem.forecasts.shape)
-    tracks = schedule.tracks.max() + 1
-    common = _new_learners(schedule.horizons.max() + 1, experts)
-    adapted, own, mixers = (_new_learners(tracks, size) for size in (experts, experts, 3))
-    # What a mixer sees is free of scale. With a unit of 1, it cannot mistake rounding for regret.
-    mixers[:, UNIT] = 1
-    _play_shared(problem, schedule, common, adapted, own, mixers, weights)
-    return weights
-
-
-def _new_learners(count: int, experts: int) -> Floats:
-    states = np.zeros((count, 5, experts))
+def new_learners(count: int, experts: int) -> Floats:
+    """The states of learners that have seen nothing."""
+    states = np.zeros((count, 6, experts))
     states[:, WEIGHT] = 1 / experts
     return states
 
 
-@_kernel
+@compiled
 def _play_alone(
     problem: Problem, schedule: Schedule, boa: bool, states: Floats, room: Floats, weights: Floats
 ) -> None:
@@ -92,43 +88,56 @@ def _play_alone(
     for event, place in enumerate(schedule.rows):
         state = states[schedule.tracks[place]]
         if not schedule.arrives[event]:
-            _among_present(state[WEIGHT], problem.forecasts[place], weights[place])
+            _among_present(state[WEIGHT], problem.to_combine[place], weights[place])
         elif not math.isnan(problem.observed[place]):
             row = _row(problem, place, errors)
             _among_present(state[WEIGHT], errors, present)
             _losses(row, present, 1.0, losses)
-            _learn(state[WEIGHT], losses, boa, state)
+            _learn(state[WEIGHT], losses, _log_of_joined(errors, state) if boa else ML_POLY, state)
 
 
-@_kernel
-def _play_shared(
+@compiled
+def play_shared(
     problem: Problem,
     schedule: Schedule,
     commons: Floats,
     adapted: Floats,
     own: Floats,
     mixers: Floats,
+    room: Floats,
+    their_losses: Floats,
+    sums: Floats,
     weights: Floats,
 ) -> None:
+    """Fills in the `weights` of `Shared`, whose four kinds of learner have these states.
+
+    The three arguments after those are zeros to work in.
+    """
     experts = weights.shape[1]
-    total_loss, seen = np.zeros(len(own)), np.zeros(len(own))
-    errors, losses, losses_of_all = np.zeros(experts), np.zeros(experts), np.zeros(experts)
-    from_prior, unrecorded = np.zeros(experts), np.zeros(experts)
-    present, their_losses = np.zeros((3, experts)), np.zeros(3)
+    total_loss, seen = sums[0], sums[1]
+    errors, losses, losses_of_all, unrecorded = room[0], room[1], room[2], room[3]
+    present = room[4:]
     for event, place in enumerate(schedule.rows):
         track, common = schedule.tracks[place], commons[schedule.horizons[place]]
-        forecasts, shares = problem.forecasts[place], mixers[track, WEIGHT]
-        total, absent = 0.0, False
-        for k in range(experts):
-            prior = (1 - UNIFORM_SHARE) * common[WEIGHT, k] + UNIFORM_SHARE / experts
-            from_prior[k] = prior * adapted[track, WEIGHT, k]
-            total, absent = total + from_prior[k], absent | math.isnan(forecasts[k])
+        forecasts = (
+            problem.to_learn[place] if schedule.arrives[event] else problem.to_combine[place]
+        )
+        shares, count, total = mixers[track, WEIGHT], 0, 0.0
         for k in range(experts):
             present[COMMON, k], present[OWN, k] = common[WEIGHT, k], own[track, WEIGHT, k]
-            present[ADAPTED, k] = from_prior[k] = from_prior[k] / total
-        if absent:
-            for learner in range(3):
-                _among_present(present[learner], forecasts, present[learner])
+            count += not math.isnan(forecasts[k])
+        if count < experts:
+            _among_present(present[COMMON], forecasts, present[COMMON])
+            _among_present(present[OWN], forecasts, present[OWN])
+        uniform = UNIFORM_SHARE / count
+        for k in range(experts):
+            prior = (1 - UNIFORM_SHARE) * present[COMMON, k] + uniform
+            present[ADAPTED, k] = prior * adapted[track, WEIGHT, k]
+            total += present[ADAPTED, k]
+        for k in range(experts):
+            present[ADAPTED, k] /= total
+        if count < experts:
+            _among_present(present[ADAPTED], forecasts, present[ADAPTED])
         mixed = unrecorded if schedule.arrives[event] else weights[place]
         for k in range(experts):
             mixed[k] = (
@@ -148,22 +157,25 @@ def _play_shared(
             for k in range(experts):
                 losses_of_all[k] += losses[k]
             _losses(row, present[ADAPTED], per_scale, losses)
-            _learn(from_prior, losses, True, adapted[track])
+            log_k = _log_of_joined(errors, adapted[track])
+            _learn(present[ADAPTED], losses, log_k, adapted[track])
             _losses(row, present[OWN], 1.0, losses)
-            _learn(own[track, WEIGHT], losses, False, own[track])
+            _learn(own[track, WEIGHT], losses, ML_POLY, own[track])
             _losses(row, mixed, per_scale, losses)
             for learner in range(3):
                 their_losses[learner] = _dot(present[learner], losses)
-            _learn(shares, their_losses, True, mixers[track])
+            _learn(shares, their_losses, math.log(3), mixers[track])
         # The common weights wait for the last observation of a time, so no series comes first.
         if event + 1 < len(schedule.rows) and schedule.moments[event + 1] > schedule.moments[event]:
-            _learn(common[WEIGHT], losses_of_all, False, common)
-            losses_of_all[:] = 0
+            _learn(common[WEIGHT], losses_of_all, ML_POLY, common)
+            for k in range(experts):
+                losses_of_all[k] = 0
 
 
-@_helper
-def _learn(proposed: Floats, losses: Floats, boa: bool, state: Floats) -> None:
-    """One update of a learner whose weights, for all the experts, were those `proposed`."""
+@inlined
+def _learn(proposed: Floats, losses: Floats, log_k: float, state: Floats) -> None:
+    """One update of a learner whose weights were those `proposed`: BOA's if it is given its ln K,
+    and ML-Poly's if that is `ML_POLY`."""
     experts, low, high = len(losses), math.inf, -math.inf
     for k in range(experts):
         low, high = min(low, losses[k]), max(high, losses[k])
@@ -171,7 +183,7 @@ def _learn(proposed: Floats, losses: Floats, boa: bool, state: Floats) -> None:
         return
     unit = max(state[UNIT, 0], high - low)
     factor, state[UNIT, 0] = state[UNIT, 0] / unit, unit
-    own_loss, log_k, highest = _dot(proposed, losses), math.log(experts) if boa else 0.0, -math.inf
+    own_loss, boa, highest = _dot(proposed, losses), log_k != ML_POLY, -math.inf
     for k in range(experts):
         regret = (own_loss - losses[k]) / unit
         total = state[REGRET, k] * factor + regret
@@ -191,17 +203,28 @@ def _learn(proposed: Floats, losses: Floats, boa: bool, state: Floats) -> None:
     _normalise(state[WEIGHT])
 
 
-@_helper
+@inlined
+def _log_of_joined(errors: Floats, state: Floats) -> float:
+    """Marks this row's experts as joined, and returns BOA's ln K."""
+    joined = 0.0
+    for k in range(len(errors)):
+        if not math.isnan(errors[k]):
+            state[JOINED, k] = 1
+        joined += state[JOINED, k]
+    return math.log(max(joined, 2.0))
+
+
+@inlined
 def _row(problem: Problem, place: int, errors: Floats) -> Row:
     observed = problem.observed[place]
     for k in range(len(errors)):
-        error = problem.forecasts[place, k] - observed
+        error = problem.to_learn[place, k] - observed
         # On its own scale, a constant series' rounding would count as much as real errors.
         errors[k] = 0 if abs(error) <= ROUNDING * abs(observed) else error
     return Row(errors, problem.square, problem.below[place], problem.above[place], problem.gradient)
 
 
-@_helper
+@inlined
 def _losses(row: Row, weights: Floats, factor: float, losses: Floats) -> None:
     """What `Combiner.update` shows an algorithm that used these weights, times a `factor`."""
     error, absent = 0.0, False
@@ -218,7 +241,7 @@ def _losses(row: Row, weights: Floats, factor: float, losses: Floats) -> None:
         _charge_the_absent(weights, losses)
 
 
-@_helper
+@inlined
 def _charge_the_absent(weights: Floats, losses: Floats) -> None:
     """They get the mix's own loss, which rounding must not carry past the losses it averages."""
     own_loss, low, high = 0.0, math.inf, -math.inf
@@ -231,13 +254,13 @@ def _charge_the_absent(weights: Floats, losses: Floats) -> None:
             losses[k] = min(max(own_loss, low), high)
 
 
-@_helper
+@inlined
 def _per_error(row: Row, error: float) -> float:
     """The loss divided by the error."""
     return error if row.square else row.below * (error < 0) + row.above * (error > 0)
 
 
-@_helper
+@inlined
 def _mean_loss(row: Row) -> float:
     total, count = 0.0, 0
     for k in range(len(row.errors)):
@@ -247,7 +270,7 @@ def _mean_loss(row: Row) -> float:
     return total / count
 
 
-@_helper
+@inlined
 def _among_present(proposed: Floats, forecasts: Floats, weights: Floats) -> None:
     """As `weights.among`."""
     absent, total = 0, 0.0
@@ -261,7 +284,7 @@ def _among_present(proposed: Floats, forecasts: Floats, weights: Floats) -> None
         _normalise(weights)
 
 
-@_helper
+@inlined
 def _normalise(weights: Floats) -> None:
     total = 0.0
     for k in range(len(weights)):
@@ -270,7 +293,7 @@ def _normalise(weights: Floats) -> None:
         weights[k] = weights[k] / total if total else 1 / len(weights)
 
 
-@_helper
+@inlined
 def _dot(first: Floats, second: Floats) -> float:
     total = 0.0
     for k in range(len(first)):

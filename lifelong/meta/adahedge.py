@@ -15,6 +15,15 @@ class AdaHedge(MetaAlgorithm):
 
     eta = ln K / Delta, where Delta sums the mixability gaps so far.
 
+    Parameters
+    ----------
+    n_representations
+        K, the number of options that are weighed.
+    n_tasks, rng
+        Every algorithm takes these, but this one has no use for them.
+
+    Examples
+    --------
     >>> adahedge = AdaHedge(2, 10)
     >>> adahedge.update([0, 1])
     >>> adahedge.weights()

@@ -12,6 +12,17 @@ from lifelong.meta.weights import hedge
 class AnytimeHedge(ScaledAlgorithm):
     """Hedge with eta = sqrt(8 ln K / t) / C on task t (Cesa-Bianchi and Lugosi 2006, section 2.3).
 
+    Parameters
+    ----------
+    n_representations
+        K, the number of options that are weighed.
+    n_tasks, rng
+        Every algorithm takes these, but this one has no use for them.
+    loss_bound
+        C, if every loss is known to lie from 0 to C. By default the scale is found from the losses.
+
+    Examples
+    --------
     >>> anytime = AnytimeHedge(2, 10, loss_bound=1)
     >>> anytime.update([0, 1])
     >>> anytime.weights().round(3)

@@ -16,8 +16,16 @@ from lifelong.parameters import Count, Positive, check_ranges
 class MetaAlgorithm(ABC):
     """Call `weights()` before each task and `update(losses)` after it.
 
-    K is `n_representations` and T is `n_tasks`. `rng` is a NumPy generator, or an integer that
-    seeds one. A subclass declares its parameters as fields.
+    A subclass declares any further parameters as fields.
+
+    Parameters
+    ----------
+    n_representations
+        K, the number of options that are weighed.
+    n_tasks
+        T, the number of tasks to expect. Some algorithms set their learning rate by it.
+    rng
+        A NumPy generator, or an integer that seeds one. Only randomised algorithms draw from it.
     """
 
     label: ClassVar[str]
@@ -28,6 +36,8 @@ class MetaAlgorithm(ABC):
     """The place in the palette and in tables."""
     randomised: ClassVar[bool] = False
     """Whether two plays on the same losses can differ."""
+    uses_n_tasks: ClassVar[bool] = False
+    """Whether its weights depend on T."""
 
     n_representations: Count
     n_tasks: Count
@@ -92,3 +102,31 @@ class ScaledAlgorithm(MetaAlgorithm):
     def _per_scale(self, rate: float) -> float:
         """A learning rate for losses in [0, 1], in the losses' own units."""
         return rate / self._scale if self._scale else np.inf
+
+
+class SecondOrderAlgorithm(ScaledAlgorithm):
+    """Keeps each representation's R = sum of r and V = sum of r^2, with r = (w.loss - loss) / C.
+
+    When no `loss_bound` is stated and C grows, both sums are restated in the new unit.
+    """
+
+    def _start(self) -> None:
+        self._regret = np.zeros(self.n_representations)
+        self._variance = np.zeros(self.n_representations)
+
+    def _learn(self, losses: Floats) -> None:
+        weights, unit = self.weights(), self._scale
+        self._track_scale(losses)
+        if self._scale > unit:
+            self._change_unit(unit / self._scale)
+        if self._scale:
+            scaled = losses / self._scale
+            self._accumulate(weights @ scaled - scaled)
+
+    def _change_unit(self, factor: float) -> None:
+        self._regret *= factor
+        self._variance *= factor**2
+
+    def _accumulate(self, regret: Floats) -> None:
+        self._regret += regret
+        self._variance += regret**2

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.meta.second_order import SecondOrderAlgorithm
+from lifelong.meta.base import SecondOrderAlgorithm
 from lifelong.meta.weights import softmax
 
 
@@ -22,6 +22,19 @@ class BOA(SecondOrderAlgorithm):
     new rate, and weights are proportional to exp(eta R). One representation's outlier then barely
     slows what is learned about the others.
 
+    Parameters
+    ----------
+    n_representations
+        K, the number of options that are weighed.
+    n_tasks, rng
+        Every algorithm takes these, but this one has no use for them.
+    loss_bound
+        C, if every loss is known to lie from 0 to C. By default the scale is found from the losses.
+    range_per_expert
+        Whether each representation's rate is limited by its own range of regrets, and not by C.
+
+    Examples
+    --------
     >>> boa = BOA(2, 10, loss_bound=1)
     >>> boa.update([0, 1])
     >>> boa.weights().round(3)

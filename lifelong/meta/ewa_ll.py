@@ -19,6 +19,21 @@ class EWALL(ScaledAlgorithm):
     Weights are proportional to exp(-eta L), with every representation updated after every task.
     eta is `learning_rate`, by default (2 / C) sqrt(2 ln K / T).
 
+    Parameters
+    ----------
+    n_representations
+        K, the number of options that are weighed.
+    n_tasks
+        T, the number of tasks to expect, to which the algorithm is tuned.
+    rng
+        Every algorithm takes this, but this one has no use for it.
+    loss_bound
+        C, if every loss is known to lie from 0 to C. By default the scale is found from the losses.
+    learning_rate
+        eta, per unit of loss. A larger one moves the weight to the leader sooner.
+
+    Examples
+    --------
     >>> ewa = EWALL(2, 10, learning_rate=1)
     >>> ewa.update([0, math.log(3)])
     >>> ewa.weights()
@@ -28,6 +43,7 @@ class EWALL(ScaledAlgorithm):
     label = "EWA-LL"
     description = "Gives more weight to what has lost less so far, at a fixed learning rate."
     style = 0
+    uses_n_tasks = True
 
     learning_rate: Positive | None = None
 

@@ -17,6 +17,21 @@ class Exp3(BanditAlgorithm):
     Weights are proportional to exp(-eta L), with L the estimated totals. eta is `learning_rate`,
     by default sqrt(2 ln K / (T K)) / C.
 
+    Parameters
+    ----------
+    n_representations
+        K, the number of options that are weighed.
+    n_tasks
+        T, the number of tasks to expect, to which the algorithm is tuned.
+    rng
+        A NumPy generator, or an integer that seeds one, for its random draws.
+    loss_bound
+        C, if every loss is known to lie from 0 to C. By default the scale is found from the losses.
+    learning_rate
+        eta, per unit of loss. A smaller one keeps trying the other representations for longer.
+
+    Examples
+    --------
     >>> exp3 = Exp3(2, 10, learning_rate=1)
     >>> exp3.update_chosen(1, loss=math.log(3) / 2, probability=0.5)
     >>> exp3.weights()
@@ -26,6 +41,7 @@ class Exp3(BanditAlgorithm):
     label = "Exp3"
     description = "Sees only the loss of its choice, and gives more weight to what has lost less."
     style = 12
+    uses_n_tasks = True
 
     learning_rate: Positive | None = None
 

@@ -19,6 +19,25 @@ class FixedShare(ScaledAlgorithm):
     s / (T + s) for s `switches`. eta is `learning_rate`, by default sqrt(8 H / T) / C, where
     H = (s + 1) ln K + s ln(1 / alpha) + alpha T is about the code length of such a sequence.
 
+    Parameters
+    ----------
+    n_representations
+        K, the number of options that are weighed.
+    n_tasks
+        T, the number of tasks to expect, to which the algorithm is tuned.
+    rng
+        Every algorithm takes this, but this one has no use for it.
+    loss_bound
+        C, if every loss is known to lie from 0 to C. By default the scale is found from the losses.
+    switches
+        s, how often the best representation is expected to change. It sets the two defaults below.
+    share
+        alpha, the part of the weight that is spread equally after each task.
+    learning_rate
+        eta, per unit of loss. A larger one moves the weight to the leader sooner.
+
+    Examples
+    --------
     >>> tracker = FixedShare(2, 10, learning_rate=100, share=0.2)
     >>> tracker.update([0, 1])
     >>> tracker.weights()
@@ -28,6 +47,7 @@ class FixedShare(ScaledAlgorithm):
     label = "Fixed Share"
     description = "Keeps some weight on every option, so that it can follow a change of leader."
     style = 5
+    uses_n_tasks = True
 
     switches: Count = 1
     share: UpToOne | None = None

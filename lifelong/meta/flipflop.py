@@ -24,6 +24,19 @@ class FlipFlop(MetaAlgorithm):
     Delta_ftl > (phi / alpha) Delta_hedge, and returns once Delta_hedge > alpha Delta_ftl.
     While hedging, eta = ln K / Delta_hedge.
 
+    Parameters
+    ----------
+    n_representations
+        K, the number of options that are weighed.
+    n_tasks, rng
+        Every algorithm takes these, but this one has no use for them.
+    phi
+        Above 1. A larger one follows the leader for longer before it starts to hedge.
+    alpha
+        A larger one hedges for longer before it goes back to following the leader.
+
+    Examples
+    --------
     >>> flipflop = FlipFlop(2, 10)
     >>> flipflop.update([0, 1])
     >>> flipflop.weights()

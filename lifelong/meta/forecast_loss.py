@@ -12,6 +12,9 @@ from lifelong.parameters import ParameterError, check_ranges
 LossName = Literal["square", "absolute", "percentage", "pinball"]
 Quantile = Annotated[float, Interval(gt=0, lt=1)]
 
+ROUNDING = 1e-12
+"""A smaller error than this share of the observation is rounding, as in a constant series."""
+
 
 @dataclass(frozen=True)
 class ForecastLoss:

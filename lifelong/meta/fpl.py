@@ -16,6 +16,21 @@ class FPL(ScaledAlgorithm):
     Follow the leader of L - Z, where each Z is exponential with mean `noise`, by default
     C sqrt(T / (1 + ln K)).
 
+    Parameters
+    ----------
+    n_representations
+        K, the number of options that are weighed.
+    n_tasks
+        T, the number of tasks to expect, to which the algorithm is tuned.
+    rng
+        A NumPy generator, or an integer that seeds one, for its random draws.
+    loss_bound
+        C, if every loss is known to lie from 0 to C. By default the scale is found from the losses.
+    noise
+        The mean of each perturbation, in units of loss. With more, the choice is more random.
+
+    Examples
+    --------
     >>> fpl = FPL(2, 10, noise=1e-9)
     >>> fpl.update([1, 0])
     >>> fpl.weights()
@@ -25,6 +40,7 @@ class FPL(ScaledAlgorithm):
     label = "FPL"
     description = "Follows the leader after adding random noise to the total losses."
     style = 10
+    uses_n_tasks = True
     randomised = True
 
     noise: Positive | None = None

@@ -8,6 +8,15 @@ from lifelong.meta.weights import leaders
 class FTL(MetaAlgorithm):
     """Share the weight among the least totals over past tasks (Parul 2018, algorithm 4).
 
+    Parameters
+    ----------
+    n_representations
+        K, the number of options that are weighed.
+    n_tasks, rng
+        Every algorithm takes these, but this one has no use for them.
+
+    Examples
+    --------
     >>> ftl = FTL(3, 10)
     >>> ftl.update([0.2, 0.7, 0.2])
     >>> ftl.weights()

@@ -16,6 +16,21 @@ class FTLDP(ScaledAlgorithm):
     Follow the leaders of perturbed totals. After each task, each total independently gains 1 with
     probability (1 - alpha) loss / C, where alpha is `dropout`.
 
+    Parameters
+    ----------
+    n_representations
+        K, the number of options that are weighed.
+    rng
+        A NumPy generator, or an integer that seeds one, for its random draws.
+    n_tasks
+        Every algorithm takes this, but this one has no use for it.
+    loss_bound
+        C, if every loss is known to lie from 0 to C. By default the scale is found from the losses.
+    dropout
+        alpha, the chance that a loss is left out of its total.
+
+    Examples
+    --------
     >>> ftl_dp = FTLDP(2, 10, dropout=0, loss_bound=1)
     >>> ftl_dp.update([1, 0])
     >>> ftl_dp.weights()

@@ -14,6 +14,19 @@ class FTLUnbinarised(MetaAlgorithm):
 
     Each loss is independently left out of its total with probability alpha, the `dropout`.
 
+    Parameters
+    ----------
+    n_representations
+        K, the number of options that are weighed.
+    rng
+        A NumPy generator, or an integer that seeds one, for its random draws.
+    n_tasks
+        Every algorithm takes this, but this one has no use for it.
+    dropout
+        alpha, the chance that a loss is left out of its total.
+
+    Examples
+    --------
     >>> ftl = FTLUnbinarised(2, 10, dropout=0)
     >>> ftl.update([0.3, 0.2])
     >>> ftl.weights()

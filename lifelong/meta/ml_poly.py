@@ -3,7 +3,7 @@
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.meta.second_order import SecondOrderAlgorithm
+from lifelong.meta.base import SecondOrderAlgorithm
 
 
 class MLPoly(SecondOrderAlgorithm):
@@ -11,6 +11,17 @@ class MLPoly(SecondOrderAlgorithm):
 
     Weights are proportional to max(R, 0) / (1 + V), and uniform while no R is positive.
 
+    Parameters
+    ----------
+    n_representations
+        K, the number of options that are weighed.
+    n_tasks, rng
+        Every algorithm takes these, but this one has no use for them.
+    loss_bound
+        C, if every loss is known to lie from 0 to C. By default the scale is found from the losses.
+
+    Examples
+    --------
     >>> ml_poly = MLPoly(3, 10, loss_bound=1)
     >>> ml_poly.update([0, 0, 1])
     >>> ml_poly.weights()

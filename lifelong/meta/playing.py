@@ -120,7 +120,9 @@ def _checked(losses: ArrayLike, delay: int, absent: bool) -> Floats:
     if not isinstance(delay, Integral) or delay < 0:
         raise LifelongError(f"delay: must be a whole number of at least 0, found {delay!r}")
     missing = np.isnan(matrix)
-    for task in np.flatnonzero(missing.all(axis=1) if absent else missing.any(axis=1))[:1]:
+    unplayable = missing.all(axis=1) if absent else missing.any(axis=1)
+    if unplayable.any():
+        task = int(unplayable.argmax())
         remedy = "One must be present" if absent else "Pass absent=True if NaN means absent"
         raise LifelongError(
             f"Expected finite losses on task {task + 1}, found {matrix[task]}. {remedy}."

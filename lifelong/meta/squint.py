@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.meta.second_order import SecondOrderAlgorithm
+from lifelong.meta.base import SecondOrderAlgorithm
 from lifelong.meta.weights import softmax
 
 
@@ -15,6 +15,19 @@ class Squint(SecondOrderAlgorithm):
     Weights are proportional to the sum of eta exp(eta R - eta^2 V) over eta = 1/2, 1/4, ...,
     down to the first at or below 1 / (2 sqrt(T)).
 
+    Parameters
+    ----------
+    n_representations
+        K, the number of options that are weighed.
+    n_tasks
+        T, the number of tasks to expect, to which the algorithm is tuned.
+    rng
+        Every algorithm takes this, but this one has no use for it.
+    loss_bound
+        C, if every loss is known to lie from 0 to C. By default the scale is found from the losses.
+
+    Examples
+    --------
     >>> squint = Squint(2, 1, loss_bound=1)
     >>> squint.update([0, 1])
     >>> squint.weights().round(3)
@@ -24,6 +37,7 @@ class Squint(SecondOrderAlgorithm):
     label = "Squint"
     description = "Averages over many learning rates, favouring those that have worked."
     style = 7
+    uses_n_tasks = True
 
     def weights(self) -> Floats:
         rates = self._rates

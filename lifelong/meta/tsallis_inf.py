@@ -15,6 +15,19 @@ class TsallisINF(BanditAlgorithm):
     Weights are 4 / (eta (L / C - x))^2, with L the estimated totals, eta = 2 / sqrt(t) after
     t - 1 losses, and x the number below every L / C at which they sum to 1.
 
+    Parameters
+    ----------
+    n_representations
+        K, the number of options that are weighed.
+    rng
+        A NumPy generator, or an integer that seeds one, for its random draws.
+    n_tasks
+        Every algorithm takes this, but this one has no use for it.
+    loss_bound
+        C, if every loss is known to lie from 0 to C. By default the scale is found from the losses.
+
+    Examples
+    --------
     >>> tsallis = TsallisINF(2, 10, loss_bound=1)
     >>> tsallis.update_chosen(1, loss=1, probability=0.5)
     >>> tsallis.weights().round(3)

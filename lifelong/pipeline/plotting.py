@@ -12,7 +12,7 @@ from lifelong.config.figures import FigureSection, check_colours, resolve_style
 from lifelong.config.sections import unknown, validate
 from lifelong.errors import LifelongError
 from lifelong.report import forecasts, outputs, scenarios, studies, sweeps
-from lifelong.report.forecasts.series import is_forecast
+from lifelong.report.forecasts import is_forecast
 from lifelong.report.options import FigureOptions
 from lifelong.report.result import Result
 from lifelong.report.style import styled

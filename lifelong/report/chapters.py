@@ -12,8 +12,8 @@ from typing import Any
 
 from lifelong.report.claims.section import network_section, thesis_section
 from lifelong.report.feedback.section import feedback_section
+from lifelong.report.forecasts import is_forecast
 from lifelong.report.forecasts.section import forecast_section
-from lifelong.report.forecasts.series import is_forecast
 from lifelong.report.models.section import ModelFiles
 from lifelong.report.options import FigureOptions
 from lifelong.report.outputs import Figure, declared

@@ -1,20 +1,20 @@
 """The published forecasts, against the values of the opera package."""
 
-from functools import partial
-
 import numpy as np
 import pytest
 
 from lifelong.datasets.electric_load import ElectricLoad
 from lifelong.forecasting.best_mix import best_convex_weights
-from lifelong.forecasting.combining import combine_rows
+from lifelong.forecasting.combining import combine_table
+from lifelong.forecasting.schedule import Schedule
 from lifelong.meta import MLPoly
 from lifelong.meta.forecast_loss import ForecastLoss
 
 
 def test_ml_poly_and_the_best_mix_are_level_with_opera(published_data):
     rows, square = ElectricLoad().load(), ForecastLoss()
-    combined = combine_rows(partial(MLPoly, 3, 112), rows.forecasts, rows.observed, square)
+    schedule = Schedule.of(np.zeros(112, int), rows.times)
+    combined = combine_table(MLPoly, rows.forecasts, rows.observed, schedule, square)
     rmse = np.sqrt(np.mean((combined.forecast - rows.observed) ** 2))
     assert rmse == pytest.approx(1457.5, rel=0.002)
     weights = best_convex_weights(rows.forecasts, rows.observed, square)

@@ -10,7 +10,8 @@ from sklearn import metrics
 
 from lifelong import LifelongError, meta
 from lifelong.forecasting.best_mix import best_convex_weights, mix
-from lifelong.forecasting.combining import combine_rows
+from lifelong.forecasting.combining import combine_table
+from lifelong.forecasting.schedule import Schedule
 from lifelong.meta import Combiner
 from lifelong.meta.forecast_loss import ForecastLoss
 from lifelong.parameters import by_module
@@ -28,9 +29,10 @@ SQUARE = ForecastLoss()
 every_loss = pytest.mark.parametrize("loss", LOSSES, ids=lambda loss: loss.name)
 
 
-def combine(kind, forecasts=FORECASTS, observed=OBSERVED, loss=SQUARE, **options):
-    make = partial(kind, forecasts.shape[1], len(forecasts))
-    return combine_rows(make, forecasts, observed, loss, **options)
+def combine(kind, forecasts=FORECASTS, observed=OBSERVED, loss=SQUARE, delay=0, **options):
+    rows = np.arange(len(observed))
+    schedule = Schedule.of(0 * rows, 1.0 * rows, delay=delay)
+    return combine_table(kind, forecasts, observed, schedule, loss, **options)
 
 
 @every_loss
@@ -57,7 +59,7 @@ def test_a_high_quantile_is_rarely_exceeded():
 @pytest.mark.parametrize("absences", [0, 50])
 def test_without_the_gradient_the_weights_are_those_on_the_experts_losses(absences):
     forecasts = FORECASTS.copy()
-    forecasts[:absences, 0] = np.nan
+    forecasts[1 : 1 + absences, 0] = np.nan
     losses = (forecasts - OBSERVED[:, None]) ** 2
     expected = meta.play(meta.AdaHedge(3, 300), losses, absent=True)
     found = combine(meta.AdaHedge, forecasts, gradient=False).weights

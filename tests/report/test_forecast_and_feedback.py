@@ -16,11 +16,13 @@ def stored(path, variables, settings, **attributes):
     return Result(path)
 
 
-def combined(folder, forecast, experts, loss="absolute"):
+def combined(folder, forecast, experts, loss="absolute", informed=1):
     """The observation is 10 on every row but the last, which has none."""
     rows = len(forecast)
     variables = {
         "representation": ("representation", list(experts)),
+        "time": ("task", np.arange(rows)),
+        "rows_informed": ("algorithm seed", [[informed], [informed]]),
         "time_label": ("task", [f"w{row + 1}" for row in range(rows)]),
         "observed": ("task", [10] * (rows - 1) + [np.nan]),
         "expert_forecast": ("task representation", 10 + np.column_stack(list(experts.values()))),
@@ -50,23 +52,42 @@ def test_the_best_algorithm_is_set_against_the_best_expert(tmp_path, forecast, c
     section = combined(tmp_path, forecast, EXPERTS)
     assert "over 100 rows, good's mean absolute loss" in section.answer[0]
     assert f"is {compared} that of the best single expert, near," in section.answer[0]
-    assert section.answer[2].startswith("Its forecast for week w101 is")
+    assert section.answer[2].startswith("good's forecast for week w101 is")
     assert section.confidence[0].startswith(verdict)
 
 
-def test_an_expert_that_is_rarely_present_is_not_called_the_best(tmp_path):
-    lucky = np.where(np.arange(101) < 5, 0, np.nan)
-    section = combined(tmp_path, np.full(101, 3.0), EXPERTS | {"lucky": lucky})
+def test_an_expert_that_hardly_took_part_is_not_called_the_best(tmp_path):
+    """Each of the steady experts is worse than the plain mean, as on a real hub."""
+    experts = {"high": np.full(101, 4.0), "low": np.full(101, -5.0)}
+    experts["lucky"] = np.where(np.arange(101) < 5, 0, np.nan)
+    experts["to come"] = np.where(np.arange(101) == 100, 0, np.nan)
+    section = combined(tmp_path, np.full(101, 3.0), experts)
+    assert "best single expert, high," in section.answer[0]
+    assert [name.key for name, *_ in section.ranking.rows[-2:]] == ["lucky", "to come"]
+
+
+def test_an_expert_with_gaps_is_compared_on_the_rows_that_it_forecast(tmp_path):
+    hard = np.arange(101) < 40
+    experts = {"steady": np.where(hard, 9, 3.0), "late": np.where(hard, np.nan, 1.0)}
+    section = combined(tmp_path, np.where(hard, 9, 1.5), experts)
+    assert "is 50.0% above that of the best single expert, late," in section.answer[0]
+    assert "late is compared on the 60 of 100 rows that it forecast." in section.answer[0]
+    name, _, loss, _, relative, rows = section.ranking.rows[0]
+    assert (name.key, loss, relative, rows) == ("late", 1, 0.5, 60)
+
+
+def test_the_median_is_a_baseline(tmp_path):
+    section = combined(tmp_path, np.full(101, 3.0), EXPERTS | {"wild": np.full(101, 1e9)})
+    assert "It is 62.5% below that of the experts' median." in section.answer[0]
     assert "best single expert, near," in section.answer[0]
+    assert section.confidence[2].startswith("The gain on the median is more than chance")
 
 
-def test_an_expert_that_joins_for_the_easy_rows_is_ranked_on_all_of_them(tmp_path):
-    hard = np.arange(101) < 50
-    experts = {"steady": np.where(hard, 9, 1.0), "late": np.where(hard, np.nan, 2.0)}
-    ranking = combined(tmp_path, np.full(101, 3.0), experts).ranking
-    losses = {name.key: loss for name, _, loss, *_ in ranking.rows[1:]}
-    assert list(losses)[:4] == ["steady", "uniform", "best_convex", "late"]
-    assert losses["late"] == pytest.approx((9 + 2) / 2)
+def test_with_one_cutoff_the_answer_is_that_nothing_could_be_learned(tmp_path):
+    section = combined(tmp_path, np.full(101, 6.0), EXPERTS, informed=0)
+    assert section.answer[0].startswith("Nothing could be learned")
+    assert "50.0% above that of the best single expert, near" in section.answer[1]
+    assert not section.confidence and "n_windows" in section.advice[0]
 
 
 def test_a_lead_over_another_algorithm_that_may_be_chance_is_not_a_win(tmp_path):

@@ -11,6 +11,7 @@ from scipy import stats
 from lifelong import LifelongError
 from lifelong.pipeline.plan import make_plan
 from lifelong.propose.forecasts import propose_forecasts
+from lifelong.report.intervals import number
 from lifelong.tables.file import TableFile
 from tests.manual import page
 from tests.project import ROOT, Project
@@ -109,13 +110,14 @@ def test_the_meta_regret_adds_up_the_series_on_one_scale(run):
     assert found["data", "shared"] == pytest.approx(expected)
 
 
-def test_the_report_counts_series_as_its_units_and_names_each(run):
-    logs = np.log(relative_rmse(run.table("forecasts/data.csv").shared))
-    high, low = -100 * np.expm1(stats.t.interval(1 - 0.05 / 3, 19, logs.mean(), stats.sem(logs)))
+def test_the_report_names_each_series_and_has_every_coming_forecast(run):
     summary = (run.results / "summary.txt").read_text()
-    assert f"the error saved is between {low:.1f}% and {high:.1f}%" in summary
+    assert "Intervals are 95% over 20 series and 5 stretches of time" in summary
     report = (run.results / "report.html").read_text()
     assert all(re.search(rf">{name}\s*<", report) for name in SHOPS.unique_id.unique())
+    ahead = run.table("forecasts/data.csv").query("y.isna()")
+    for row in ahead[["shared", "shared-lo-90", "shared-hi-90"]].itertuples(index=False):
+        assert "".join(f"<td>{number(value)}</td>" for value in row) in report
     quoted = re.search(r"Combining 5 forecasts.*?plain mean\.", page("forecasts"), re.S)[0]
     assert " ".join(quoted.replace("\n>", " ").split()) in summary
 

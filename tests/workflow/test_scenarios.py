@@ -103,8 +103,9 @@ def test_an_absent_expert_of_a_loss_matrix_is_never_chosen(run):
 
 def test_the_forecasts_are_those_of_one_row_at_a_time(run):
     found = run.table("forecasts/load.csv")
-    assert list(found) == ["week", "'=sold", "exp3", "ml_poly", "heir"]
-    assert list(found["week"]) == list(WEEKS) and found.iloc[:, 2:].notna().all(axis=None)
+    added = [name + end for name in ("exp3", "ml_poly", "heir") for end in ("", "-lo-90", "-hi-90")]
+    assert list(found) == ["week", "'=sold", *added]
+    assert list(found["week"]) == list(WEEKS) and found.iloc[2:, 2:].notna().all(axis=None)
     combiner, rows = meta.Combiner(meta.MLPoly(3, 40), "pinball", quantile=0.7), LOAD.to_numpy()
     for week, forecast in enumerate(found["ml_poly"]):
         assert forecast == pytest.approx(combiner.predict(rows[week]))
@@ -112,21 +113,22 @@ def test_the_forecasts_are_those_of_one_row_at_a_time(run):
             combiner.update(rows[week - 1], SOLD[week - 1])
 
 
-def test_every_forecast_is_scored_on_the_same_rows(run):
+def test_every_forecast_is_scored_on_its_own_rows(run):
     scores = run.table("forecasts/load.scores.csv").set_index("name")
     forecasts = {
         "ml_poly": run.table("forecasts/load.csv")["ml_poly"],
         "ml_poly (expert)": LOAD["ml_poly"],
         "'@late": LOAD["@late"],
         "uniform": LOAD.mean(axis=1),
+        "median": LOAD.median(axis=1),
     }
     for name, values in forecasts.items():
-        known, filled = ~np.isnan(SOLD), values.fillna(forecasts["uniform"])
-        loss = mean_pinball_loss(SOLD[known], filled[known], alpha=0.7)
-        rmse = np.sqrt(((filled - SOLD) ** 2).mean())
+        known = ~np.isnan(SOLD + values)
+        loss = mean_pinball_loss(SOLD[known], values[known], alpha=0.7)
+        rmse = np.sqrt(((values - SOLD) ** 2).mean())
         found = scores.loc[name, ["loss", "rmse", "rows"]].tolist()
         assert found == pytest.approx([loss, rmse, values[known].count()])
-    assert len(scores) == 8 and scores["loss"]["best_convex"] < scores["loss"]["uniform"]
+    assert len(scores) == 9 and scores["loss"]["best_convex"] < scores["loss"]["uniform"]
 
 
 def test_a_sweep_over_forecasts_has_no_interval_since_no_seed_changes_them(run):
@@ -136,7 +138,7 @@ def test_a_sweep_over_forecasts_has_no_interval_since_no_seed_changes_them(run):
 
 
 def test_the_report_gives_the_next_forecast_and_the_share_seen(run):
-    assert f"Its forecast for week {WEEKS[38]} is" in run.output
+    assert f"'s forecast for week {WEEKS[38]} is" in run.output
     assert "Seeing 23.8% of the losses" in run.output
     for picture in ("forecasts/load.png", "figures/feedback/share_seen.png"):
         assert (run.results / picture).is_file()

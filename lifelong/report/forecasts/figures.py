@@ -1,33 +1,31 @@
 """The figure of a scenario that combines forecasts."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 
 from lifelong.arrays import Floats, Ints
+from lifelong.forecasting.comparisons import Comparison
 from lifelong.report.canvas import Canvas
 from lifelong.report.curves import Curve, draw_curves
-from lifelong.report.forecasts.scores import Scores
-from lifelong.report.forecasts.series import Forecast
+from lifelong.report.forecasts.words import error_words
 from lifelong.report.options import FigureOptions
 from lifelong.report.result import Result
 from lifelong.report.style import DASHES, MARKERS, Appearance, appearances, plain
 
 MOST_ROWS = 150
 """Of a longer series, the forecasts panel shows the last rows: more would be a blur."""
-MOST_POINTS = 1000
 MOST_EXPERTS = 4
 
 
 def forecast_figure(result: Result, options: FigureOptions) -> Canvas:
-    scores, drawers = Scores(result), {"forecasts": _forecasts, "cumulative_loss": _losses}
+    scores, drawers = Comparison(result), {"forecasts": _forecasts, "cumulative_loss": _errors}
     panels = options.chosen_panels(drawers)
     canvas = Canvas(options, result.title, panels)
     for name, axes in zip(panels, canvas.panels, strict=True):
-        drawers[name](canvas, axes, scores, result["time"])
+        drawers[name](canvas, axes, scores, appearances(result))
         time_ticks(axes, result)
     canvas.legend()
     return canvas
@@ -54,8 +52,10 @@ def runs_of_time(times: Floats, most: int) -> tuple[Ints, Floats]:
     return firsts[::step], np.append(distinct[::step], end)
 
 
-def _forecasts(canvas: Canvas, axes: Axes, scores: Scores, times: Any) -> None:
-    best, series = scores.best, 0
+def _forecasts(
+    canvas: Canvas, axes: Axes, scores: Comparison, looks: dict[str, Appearance]
+) -> None:
+    best, series, times = scores.best, 0, scores.times
     if scores.many:
         series = np.argsort(scores.by_series[best], kind="stable")[len(scores.scored_series) // 2]
     rows = np.flatnonzero(scores.series == series)
@@ -66,65 +66,62 @@ def _forecasts(canvas: Canvas, axes: Axes, scores: Scores, times: Any) -> None:
 
     observed = scores.observed[shown]
     axes.plot(x, observed, ".", color="black", markersize=3, label="Observed", zorder=3)
-    appearance = replace(appearances(scores.result)[best.name], marker="")  # Dots are observations.
+    appearance = replace(looks[best.name], marker="")  # Dots are observations.
     draw_curves(axes, [Curve(x, y, appearance)])
-    if best.half_widths is None:
+    if best.ends is None:
         experts = np.array([expert.values[shown] for expert in scores.experts])
         band, colour = "Range of the experts", "0.4"
         low, high = np.nanmin(experts, axis=0), np.nanmax(experts, axis=0)
     else:
         band, colour = f"{scores.level:g}% interval", appearance.colour
-        low, high = y - best.half_widths[shown], y + best.half_widths[shown]
+        low, high = (end[shown] for end in best.ends)
         # The first intervals rest on one or two errors, and would flatten the rest.
         room, (bottom, top) = np.median(np.nan_to_num(high - low)), axes.get_ylim()
-        axes.set_ylim(bottom - room / 2, top + room / 2)
+        bottom = np.nanmin([bottom - room / 2, *low[shown > rows[ahead - 1]]])
+        top = np.nanmax([top + room / 2, *high[shown > rows[ahead - 1]]])
+        is_never_negative = top > 0 and not (np.array([low, y, observed]) < 0).any()
+        axes.set_ylim(max(bottom, 0) if is_never_negative else bottom, top)
     axes.fill_between(x, low, high, color=colour, alpha=0.25, linewidth=0, label=band)
     if ahead < len(rows):
         axes.axvline(times[rows[ahead - 1 : ahead + 1]].mean(), color="0.3", linestyle=":")
 
     heading = f"Forecasts of {scores.series_names[series]}" if scores.many else "Forecasts"
-    heading += f": the last {MOST_ROWS} observations" * bool(ahead > MOST_ROWS)
+    if ahead > MOST_ROWS:
+        heading += f": the last {MOST_ROWS} observations"
     canvas.label(axes, x=scores.time_column, y=scores.target, heading=heading)
+    where = ", in the series with the median gain" if scores.many else ""
     canvas.explain(
         f"Forecasts: the observed {scores.target} and the latest forecast of it by {best.label}"
-        + ", in the series with the median gain" * scores.many
-        + "; any rows with no observation lie right of a dotted line."
+        f"{where}; any rows with no observation lie right of a dotted line."
     )
 
 
-def _losses(canvas: Canvas, axes: Axes, scores: Scores, times: Any) -> None:
-    times = times[scores.scored]
-    ends = np.flatnonzero(np.diff(times, append=np.inf))
-    points = ends[np.linspace(0, len(ends) - 1, min(len(ends), MOST_POINTS)).round().astype(int)]
-    uniform, (factor, unit) = scores.losses(scores.uniform), scores.shown_unit
-    label = f"Total {scores.loss.name} loss{unit}, less the plain mean's"
-    if scores.many:
-        scales = scores.result["series_scale"][scores.series[scores.scored]]
-        factor, label = 100 / len(uniform) / scales, "Loss less the plain mean's (% of its total)"
-
-    def curve(forecast: Forecast, appearance: Appearance) -> Curve:
-        excess = np.cumsum(factor * (scores.losses(forecast) - uniform))
-        return Curve(times[points], excess[points], appearance)
-
-    algorithms = appearances(scores.result)
-    curves = [curve(algorithm, algorithms[algorithm.name]) for algorithm in scores.algorithms]
-    curves.append(curve(scores.best_convex, Appearance(scores.best_convex.label, "black", ":")))
-    experts = [forecast for forecast in scores.ranked if forecast.kind == "expert"]
+def _errors(canvas: Canvas, axes: Axes, scores: Comparison, looks: dict[str, Appearance]) -> None:
+    """Each line ends at its score, so the figure ranks the forecasts as the headline does."""
+    shown = {algorithm: looks[algorithm.name] for algorithm in scores.algorithms}
+    shown[scores.median] = Appearance(scores.median.label, "black", "--")
+    shown[scores.best_convex] = Appearance(scores.best_convex.label, "black", ":")
+    in_view = len(shown) + 1  # The best expert too.
+    experts = [forecast for forecast in scores.ranked if forecast in scores.contenders]
     for k, expert in enumerate(experts[:MOST_EXPERTS]):
-        curves.append(curve(expert, Appearance(plain(expert.label), "0.7", DASHES[k], MARKERS[k])))
-    draw_curves(axes, curves)
-    axes.axhline(0, color="black", linewidth=0.6, zorder=1)
-    # A poor expert leaves through the top, and does not flatten the curves that matter.
-    lowest = min(0.0, *(float(np.min(each.y)) for each in curves))
-    up_to_best_expert = curves[: len(scores.algorithms) + 2]
-    highest = max(-lowest, *(float(np.max(each.y)) for each in up_to_best_expert))
-    if highest > 0:
-        margin = 0.05 * (highest - lowest)
-        axes.set_ylim(lowest - margin, min(axes.get_ylim()[1], highest + margin))
-    canvas.label(axes, x=scores.time_column, y=label, heading="Cumulative loss")
+        shown[expert] = Appearance(plain(expert.label), "0.7", DASHES[k], MARKERS[k])
+    times, lines = scores.running_scores(list(shown))
+    start = len(times) // 10  # The first few rows give wild ratios.
+    times, running = times[start:], np.array(lines)[:, start:]
+    draw_curves(
+        axes, [Curve(times, y, look) for y, look in zip(running, shown.values(), strict=True)]
+    )
+    axes.axhline(1, color="black", linewidth=0.6, zorder=1)
+    # Poor experts would flatten the curves that matter.
+    settled = np.append(running[:in_view], 1)
+    lowest, highest = np.nanmin(settled), np.nanmax(settled)
+    margin = max(0.15 * (highest - lowest), 0.01)
+    axes.set_ylim(max(lowest - margin, 0), highest + margin)
+    error = error_words(scores.loss)
+    canvas.label(axes, x=scores.time_column, y="Ratio to the plain mean's", heading="Error so far")
+    over_series = ", in the geometric mean over series" if scores.many else ""
     canvas.explain(
-        f"Cumulative loss: each forecast's total {scores.loss_words} so far, less that of the "
-        "plain mean, so that a line which falls is doing better."
-        + " Each series' losses are divided by the plain mean's mean loss there." * scores.many
-        + " The best few experts are in grey, and a poor one leaves through the top."
+        f"Error so far: each forecast's {error} up to that time, as a ratio to that of the plain "
+        f"mean{over_series}. Lower is better, and each line ends at its forecast's score. The best "
+        "few experts are in grey, and a poor one leaves through the top."
     )

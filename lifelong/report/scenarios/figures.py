@@ -12,8 +12,8 @@ from lifelong.arrays import Floats, Ints
 from lifelong.report import style
 from lifelong.report.canvas import Canvas
 from lifelong.report.curves import FEW_MARKS, INTERVALS, Curve, draw_curves, log_scale
+from lifelong.report.forecasts import is_forecast
 from lifelong.report.forecasts.figures import runs_of_time, time_ticks
-from lifelong.report.forecasts.series import is_forecast
 from lifelong.report.intervals import Estimate, estimate
 from lifelong.report.options import FigureOptions
 from lifelong.report.result import Result

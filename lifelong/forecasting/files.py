@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from lifelong.report.forecasts.series import Forecasts, distinct
+from lifelong.forecasting.scores import Scores, distinct
 
 
-def forecast_columns(forecasts: Forecasts) -> dict[str, Any]:
+def forecast_columns(forecasts: Scores) -> dict[str, Any]:
     """What names each row, its observation, and each algorithm's forecast and interval.
 
     Rows are in time order or, in a table of many series, in that table's own order.
@@ -15,51 +15,53 @@ def forecast_columns(forecasts: Forecasts) -> dict[str, Any]:
     result, added = forecasts.result, {}
     for algorithm in forecasts.algorithms:
         added[algorithm.name] = algorithm.values
-        if algorithm.half_widths is not None:
+        if algorithm.ends is not None:
             level = f"{forecasts.level:g}"
-            added[f"{algorithm.name}-lo-{level}"] = algorithm.values - algorithm.half_widths
-            added[f"{algorithm.name}-hi-{level}"] = algorithm.values + algorithm.half_widths
-    given = {
-        "series_column": np.array(forecasts.series_names, dtype=object)[forecasts.series],
-        "time_column": result["time_label"],
-        "cutoff_column": result["cutoff_label"] if "cutoff" in result else None,
-        "target": forecasts.observed,
-    }
+            added[f"{algorithm.name}-lo-{level}"] = algorithm.ends[0]
+            added[f"{algorithm.name}-hi-{level}"] = algorithm.ends[1]
+    given = {"series_column": np.array(forecasts.series_names, dtype=object)[forecasts.series]}
+    for role in ("time", "cutoff", "horizon"):
+        if f"{role}_label" in result:
+            given[f"{role}_column"] = result[f"{role}_label"]
+    given["target"] = forecasts.observed
     own = {result.attributes[key]: given[key] for key in given if key in result.attributes}
     columns = dict(zip(distinct(list(own), added, "column"), own.values(), strict=True)) | added
     order = np.argsort(result["row_in_table"]) if "row_in_table" in result else slice(None)
     return {heading: values[order] for heading, values in columns.items()}
 
 
-def series_columns(forecasts: Forecasts) -> dict[str, Any]:
+def series_columns(forecasts: Scores) -> dict[str, Any]:
     """Every forecast's scores in each series."""
     series, every = forecasts.series, forecasts.every
-    relative = forecasts.relative(series)
+    losses = {forecast: forecasts.mean_losses(forecast, series) for forecast in every}
+    relative = forecasts.relative(series, losses)
     scores = {
         "relative_error": [relative[forecast] for forecast in every],
-        "loss": [forecasts.mean_losses(forecast, series) for forecast in every],
+        "loss": list(losses.values()),
         "rmse": [forecasts.rmse(forecast, series) for forecast in every],
         "coverage": [forecasts.coverage(forecast, series) for forecast in every],
         "rows": [forecasts.rows_forecast(forecast, series) for forecast in every],
+        "interval_score": [forecasts.interval_score(forecast, series) for forecast in every],
     }
     heading = forecasts.result.attributes.get("series_column", "series")
     return _long_form(forecasts, heading, forecasts.series_names, scores)
 
 
-def horizon_columns(forecasts: Forecasts) -> dict[str, Any]:
+def horizon_columns(forecasts: Scores) -> dict[str, Any]:
     """Every forecast's scores at each horizon."""
-    horizons, relative = forecasts.relative_by_horizon()
+    horizons, relative = forecasts.relative_by_horizon(forecasts.every)
     groups, every = forecasts.horizons, forecasts.every
     scores = {
         "relative_error": [relative[forecast] for forecast in every],
         "coverage": [forecasts.coverage(forecast, groups)[horizons] for forecast in every],
         "rows": [forecasts.rows_forecast(forecast, groups)[horizons] for forecast in every],
+        "interval_score": [forecasts.interval_score(each, groups)[horizons] for each in every],
     }
     return _long_form(forecasts, "horizon", horizons, scores)
 
 
 def _long_form(
-    forecasts: Forecasts, heading: str, groups: Any, scores: dict[str, Any]
+    forecasts: Scores, heading: str, groups: Any, scores: dict[str, Any]
 ) -> dict[str, Any]:
     """A row for each group and forecast, from `scores` that are each (forecast, group)."""
     columns = {
