@@ -8,7 +8,7 @@ from typing import Any
 from lifelong.config.component import Component
 from lifelong.config.kinds import Role, factory_of, resolve, under
 from lifelong.config.sections import unknown
-from lifelong.datasets import intents, published, synthetic, table, two_level
+from lifelong.datasets import digits, intents, published, synthetic, table, two_level
 from lifelong.datasets.yielded import Yielded, split_options
 from lifelong.errors import LifelongError
 from lifelong.likelihoods import USUAL
@@ -25,6 +25,7 @@ DATASET = Role(
         "london_schools": published.LondonSchools,
         "landmine": published.Landmine,
         "intents": intents.Intents,
+        "digits": digits.Digits,
     },
     needs=("__call__",),
 )
