@@ -38,8 +38,24 @@ class Blend(ValidatedMethod):
 
     They are the mixed model, the same with lines that bend at each feature's terciles, `Trees`, and
     the mixed model with trees for its residuals. Log odds and log rates are averaged as such. New
-    tasks get weights of their own, from held-out tasks. There is nothing to tune. Its parameters
-    are those of `Trees`.
+    tasks get weights of their own, from held-out tasks. There is nothing to tune.
+
+    Parameters
+    ----------
+    time_ordered
+        Whether each task's rows come in time order, so that inner folds go forward.
+    group_copies
+        Keeps the copies of a row in one inner fold.
+    balanced
+        Corrects the predictions so that they average to the targets.
+    n_agents
+        How many agents take the tasks in turn.
+    likelihood, classification
+        The kind of target: one of `likelihoods`. `classification=True` is short for `bernoulli`.
+    fit_intercept
+        Whether each task has an intercept.
+    random_state
+        Seeds the inner folds and the trees.
     """
 
     label = "Blend"

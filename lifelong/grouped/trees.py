@@ -29,10 +29,22 @@ class Trees(ValidatedMethod):
     Inner folds choose the number of trees, and there is nothing else to tune. A new task is
     predicted by trees on the features alone.
 
-    Args:
-        time_ordered: Whether each task's rows come in time order, so that inner folds go forward.
-        group_copies: Keeps the copies of a row in one inner fold.
-        balanced: Shifts the predictions so that they average to the targets.
+    Parameters
+    ----------
+    time_ordered
+        Whether each task's rows come in time order, so that inner folds go forward.
+    group_copies
+        Keeps the copies of a row in one inner fold.
+    balanced
+        Corrects the predictions so that they average to the targets.
+    n_agents
+        How many agents take the tasks in turn.
+    likelihood, classification
+        The kind of target: one of `likelihoods`. `classification=True` is short for `bernoulli`.
+    fit_intercept
+        Whether each task has an intercept.
+    random_state
+        Seeds the inner folds and the trees.
     """
 
     label = "Boosted trees"
