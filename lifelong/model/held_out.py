@@ -1,6 +1,6 @@
 """The errors that a method makes on rows or tasks that it was not shown, for its intervals."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -76,7 +76,8 @@ class Errors(NamedTuple):
             sizes = np.abs(np.diff(self.error[order]))[in_one_task]
             rows = np.array([rows[0, :-1], rows[0, 1:]])[:, in_one_task]
         tasks, n_tasks, n_rows = data.task_of_row[rows[0]], len(data.tasks), len(data.task_of_row)
-        totals, counts = np.bincount(tasks, sizes, n_tasks), np.bincount(tasks, minlength=n_tasks)
+        totals = np.bincount(tasks, sizes, n_tasks).astype(float)
+        counts = np.bincount(tasks, minlength=n_tasks)
         typical = 1.0
         if sizes.any():
             typical = np.median(totals[counts > 0] / counts[counts > 0]) or sizes.mean()
@@ -105,7 +106,8 @@ def held_out_errors(recipe: Recipe, data: TaskData, scaling: Scaling, of_new_tas
     if times is not None:  # The latest origin is the most alike, and the earliest sees farthest.
         folds = folds[:1] + folds[:0:-1]
     is_tested = np.zeros(len(data.task_of_row), dtype=bool)
-    parts = [(np.empty(0), np.empty(0), np.empty(0, dtype=int), np.empty(0), is_tested[:0])]
+    none = np.empty(0)
+    parts: list[tuple[Any, ...]] = [(none, none, none.astype(int), none, none.astype(bool))]
     for number, fold in enumerate(folds):
         trial = Trial(data, fold if times is None else fold._replace(test=~fold.train))
         method = recipe.make(data)

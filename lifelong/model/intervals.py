@@ -167,7 +167,7 @@ def calibrate(method: Any, recipe: Recipe, data: TaskData, scaling: Scaling) -> 
             return found
 
     known = held_out_errors(recipe, data, scaling, of_new_tasks=False)
-    scale_of_error = np.ones(len(known.error))
+    scale_of_error: Floats = np.ones(len(known.error))
     if not in_deviations:
         new = held_out_errors(recipe, data, scaling, of_new_tasks=True)
         found = replace(

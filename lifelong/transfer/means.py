@@ -36,7 +36,7 @@ def balancing_shift(
         return 0.0  # no finite shift would do
     values = values if exposure is None else values + np.log(exposure)
     bias = targets.mean() - family.mean(values).mean()
-    share = share_to_remove(bias, np.bincount(tasks, targets), np.bincount(tasks))
+    share = share_to_remove(bias, np.bincount(tasks, targets).astype(float), np.bincount(tasks))
     goal, shift = family.link(targets.mean() - (1 - share) * bias), 0.0
     for _ in range(MAX_STEPS if share else 0):  # One step is exact, except for log odds.
         step = float(goal - family.link(family.mean(values + shift).mean()))
