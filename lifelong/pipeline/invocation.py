@@ -74,9 +74,14 @@ class Invocation:
         except (WorkflowError, AttributeError):
             return False
 
-    def lift_rate_limit(self) -> None:
-        """The limit spares a cluster's queue. On one machine its timers only slow the scheduler."""
-        self.workflow.scheduling_settings.max_jobs_per_timespan = None
+    def quicken_scheduler(self, order_matters: bool) -> None:
+        """Choose the scheduler's settings for hundreds of small jobs on one machine."""
+        settings = self.workflow.scheduling_settings
+        # The rate limit spares a cluster's queue, and here its timers only cause needless passes.
+        settings.max_jobs_per_timespan = None
+        if not (order_matters or self.has_users_rules or settings.prioritytargets):
+            # Each pass then weighs a sample of the jobs that are ready, and not every one.
+            settings.subsample = settings.subsample or 4 * self.jobs_at_once
 
     def given_config(self) -> GivenConfig:
         """A file is read anew, as Snakemake's reader takes 1e-3 for text and allows a key twice."""

@@ -130,11 +130,11 @@ class PlannedJobs:
             resources["cpus_per_task"] = lambda wildcards, threads: threads if threads > 1 else -1
         return resources
 
-    def worker(self, wildcards: Any, threads: int) -> str:
+    def worker(self, wildcards: Any, output: Any) -> str:
         """For `params`: the command that does a job, when given the job's log and threads.
 
         It differs from run to run. Snakemake takes that for no change of a parameter, since this
-        function depends on `threads`.
+        function takes the job's `output`.
         """
         return shlex.join(self._client or self._how.worker_command())
 
@@ -246,7 +246,7 @@ class LeadingJobs(PlannedJobs):
         atexit.register(_conclude, run, Path.cwd())
         if self._how.runs_jobs_directly:
             self._client = run.launch_jobs_here()
-            self._how.lift_rate_limit()
+            self._how.quicken_scheduler(order_matters=not self.keep_tasks)
         else:
             os.environ[self._how.saved_in] = str(run.save_jobs())
 
