@@ -1,10 +1,12 @@
 """The columns of a scenario's CSV files that have many rows, by their headings."""
 
+import json
 from typing import Any
 
 import numpy as np
 
 from lifelong.forecasting.scores import Scores, distinct
+from lifelong.tables.task_labels import parts_of
 
 
 def forecast_columns(forecasts: Scores) -> dict[str, Any]:
@@ -19,12 +21,13 @@ def forecast_columns(forecasts: Scores) -> dict[str, Any]:
             level = f"{forecasts.level:g}"
             added[f"{algorithm.name}-lo-{level}"] = algorithm.ends[0]
             added[f"{algorithm.name}-hi-{level}"] = algorithm.ends[1]
-    given = {"series_column": np.array(forecasts.series_names, dtype=object)[forecasts.series]}
+    own = {}
+    if "series_column" in result.attributes:
+        own = {name: labels[forecasts.series] for name, labels in _series_labels(forecasts).items()}
     for role in ("time", "cutoff", "horizon"):
         if f"{role}_label" in result:
-            given[f"{role}_column"] = result[f"{role}_label"]
-    given["target"] = forecasts.observed
-    own = {result.attributes[key]: given[key] for key in given if key in result.attributes}
+            own[result.attributes[f"{role}_column"]] = result[f"{role}_label"]
+    own[result.attributes["target"]] = forecasts.observed
     columns = dict(zip(distinct(list(own), added, "column"), own.values(), strict=True)) | added
     order = np.argsort(result["row_in_table"]) if "row_in_table" in result else slice(None)
     return {heading: values[order] for heading, values in columns.items()}
@@ -43,8 +46,7 @@ def series_columns(forecasts: Scores) -> dict[str, Any]:
         "rows": [forecasts.rows_forecast(forecast, series) for forecast in every],
         "interval_score": [forecasts.interval_score(forecast, series) for forecast in every],
     }
-    heading = forecasts.result.attributes.get("series_column", "series")
-    return _long_form(forecasts, heading, forecasts.series_names, scores)
+    return _long_form(forecasts, _series_labels(forecasts), scores)
 
 
 def horizon_columns(forecasts: Scores) -> dict[str, Any]:
@@ -57,17 +59,28 @@ def horizon_columns(forecasts: Scores) -> dict[str, Any]:
         "rows": [forecasts.rows_forecast(forecast, groups)[horizons] for forecast in every],
         "interval_score": [forecasts.interval_score(each, groups)[horizons] for each in every],
     }
-    return _long_form(forecasts, "horizon", horizons, scores)
+    return _long_form(forecasts, {"horizon": horizons}, scores)
 
 
-def _long_form(
-    forecasts: Scores, heading: str, groups: Any, scores: dict[str, Any]
-) -> dict[str, Any]:
-    """A row for each group and forecast, from `scores` that are each (forecast, group)."""
+def _series_labels(forecasts: Scores) -> dict[str, Any]:
+    """Each series' label in each of the columns that name it, so that files join with the table."""
+    attributes, names = forecasts.result.attributes, forecasts.series_names
+    if "series_columns" not in attributes:
+        return {attributes.get("series_column", "series"): np.array(names, dtype=object)}
+    parts = np.array([parts_of(name) for name in names], dtype=object)
+    return dict(zip(json.loads(attributes["series_columns"]), parts.T, strict=True))
+
+
+def _long_form(forecasts: Scores, groups: dict[str, Any], scores: dict[str, Any]) -> dict[str, Any]:
+    """A row for each group and forecast, from `scores` that are each (forecast, group).
+
+    `groups` has the columns that label the groups.
+    """
+    count = len(next(iter(groups.values())))
     columns = {
-        "name": [forecast.name for forecast in forecasts.every] * len(groups),
-        "kind": [forecast.kind for forecast in forecasts.every] * len(groups),
+        "name": [forecast.name for forecast in forecasts.every] * count,
+        "kind": [forecast.kind for forecast in forecasts.every] * count,
         **{key: np.transpose(values).ravel() for key, values in scores.items()},
     }
-    (heading,) = distinct([heading], columns, "column")
-    return {heading: np.repeat(np.array(groups, dtype=object), len(forecasts.every)), **columns}
+    labels = [np.repeat(np.array(each, object), len(forecasts.every)) for each in groups.values()]
+    return dict(zip(distinct(list(groups), columns, "column"), labels, strict=True)) | columns

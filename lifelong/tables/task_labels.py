@@ -35,7 +35,7 @@ def match_tasks(
     The `columns` come from the setting `key`. If there are several, each is matched on its own.
     """
     names = sheet.find_all(columns, key)
-    known_parts = [_parts(task) if len(names) > 1 else [task] for task in known]
+    known_parts = [parts_of(task) if len(names) > 1 else [task] for task in known]
     parts = []
     for place, name in enumerate(names):
         labels = list(dict.fromkeys(each[place] for each in known_parts))
@@ -67,7 +67,8 @@ def joined_labels(parts: Sequence[pd.Series]) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(places, labels), parts[0].index, name=name)
 
 
-def _parts(label: str) -> list[str]:
+def parts_of(label: str) -> list[str]:
+    """The labels that `joined_labels` has made this one of."""
     return [LONE_SLASHES.sub(r"\1", part) for part in label.split(BETWEEN_PARTS)]
 
 

@@ -5,9 +5,12 @@ import pandas as pd
 import pytest
 from ruamel.yaml import YAML
 
-from lifelong import LifelongError
+from lifelong import LifelongError, compute
 from lifelong.cli import main
 from lifelong.datasets.table import ForecastTable
+from lifelong.forecasting.files import forecast_columns, series_columns
+from lifelong.forecasting.scores import Scores
+from lifelong.report.result import Result
 
 WEEK = pd.Timedelta(weeks=1)
 RNG = np.random.default_rng(0)
@@ -280,6 +283,18 @@ def test_init_finds_the_roles_and_leaves_the_experts_open(init, table, flags, ro
     found = init(table, *flags)
     assert [found.get(f"{key}_column") for key in ("time", "series", "cutoff", "horizon")] == roles
     assert "columns" not in found
+
+
+def test_the_files_name_a_series_by_the_table_s_own_columns(tmp_path):
+    table = TABLE.assign(place=np.array(["n", "n", "s / w"])[PLACE], item=PLACE % 2, horizon=2)
+    given = {"path": table, "target": "y", "series_column": ["place", "item"]}
+    result = compute({"scenarios": {"s": {"forecasts": given, "algorithms": ["ftl"]}}}, "s")
+    result.to_netcdf(tmp_path / "s.nc")
+    scores = Scores(Result(tmp_path / "s.nc"))
+    found = pd.DataFrame(forecast_columns(scores)).iloc[:, :5]
+    names = ["place", "item", "ds", "horizon", "y"]
+    assert found.to_csv(index=False) == table[names].to_csv(index=False)
+    assert list(series_columns(scores))[:3] == ["place", "item", "name"]
 
 
 def test_init_takes_no_horizon_for_a_series_and_names_the_flag(init):

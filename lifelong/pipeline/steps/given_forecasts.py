@@ -1,5 +1,6 @@
 """Read a table of forecasts, with each expert's losses and the best convex mix."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,8 @@ def run(
     columns = {"target": rows.target, "time_column": rows.time_column, "dated": int(rows.dated)}
     if rows.series:
         columns["series_column"] = joined_name(rows.series.names)
+        if len(rows.series.names) > 1:
+            columns["series_columns"] = json.dumps(rows.series.names)
         variables |= {
             "series": ("series", np.array(rows.series.labels, dtype=object)),
             "series_scale": ("series", scales),

@@ -25,6 +25,7 @@ LOSS_ATTRIBUTES = (
     "time_column",
     "dated",
     "series_column",
+    "series_columns",
     "cutoff_column",
     "horizon_column",
     "loss_name",
