@@ -100,7 +100,7 @@ class Problem:
         step = self._last_step(tolerance)
         if self._is_plain:
             return step.found, None
-        empty = [np.empty(0)] * len(self.counts)
+        empty: list[Floats] = [np.empty(0)] * len(self.counts)
         last = Quadratics(empty, empty.copy(), float(self._dispersion))
         for each in self.expansions:
             for k, (place, is_row) in enumerate(

@@ -16,7 +16,7 @@ class Units(Scaling):
     kept: Bools
 
     @classmethod
-    def of(cls, rows: Floats, count: int, intercept: bool, scales_target: bool) -> Self:
+    def of(cls, rows: Floats, count: float, intercept: bool, scales_target: bool) -> Self:
         """From blocks laid end to end, which stand for `count` rows."""
         centre = rows[:, 0] @ rows / count if intercept else np.zeros(rows.shape[1])
         centre[0] = 0
@@ -27,7 +27,8 @@ class Units(Scaling):
     def extended(self, rows: Floats, intercept: bool) -> "Units":
         """These units, and for a feature that only now varies those of these weighted rows. The
         target is left as it is."""
-        now = Units.of(rows, rows[:, 0] @ rows[:, 0] if intercept else len(rows), intercept, False)
+        weight = float(rows[:, 0] @ rows[:, 0]) if intercept else len(rows)
+        now = Units.of(rows, weight, intercept, False)
         stays = np.append(self.kept, False)
         centre = np.where(stays, self.centre, now.centre)
         return Units(centre, np.where(stays, self.scale, now.scale), self.kept | now.kept)

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lifelong.arrays import Bools, Floats
+from lifelong.arrays import Bools, Floats, Ints
 from lifelong.errors import LifelongError, listed
 from lifelong.gaussian import reml
 from lifelong.gaussian.blocks import Batch, in_batches, shortened, split_rows
@@ -117,11 +117,7 @@ class Mixed(TransferMethod):
     balanced: bool = True
     feature_names: Sequence[str] = ()
 
-    # The defaults of these four are for pickles from before version 1.3.
     _hides_rows = False
-    _summaries = None  # see `_summarised`
-    _saved = None  # after `set_state`, the saved fit and the height of each task's summary
-    _has_lone_value = None  # for each task that has had rows since then, by its place
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -135,6 +131,7 @@ class Mixed(TransferMethod):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Version 1.1 had no other approximation, and what version 1.2 fitted was not balanced.
+        state = dict.fromkeys(["_summaries", "_saved", "_has_lone_value"]) | state  # before 1.3
         super().__setstate__({"approximation": "pql", "balanced": not state["_places"]} | state)
 
     @classmethod
@@ -183,6 +180,17 @@ class Mixed(TransferMethod):
         for place, rows in rows_by_task(places).items():
             variances[rows] += self._error_variances(x[rows], place)
         return np.sqrt(variances) * fit.units.scale[-1]
+
+    def _start(self) -> None:
+        self._varying_columns()  # refuses a misspelt name before any work is done
+        self._blocks: list[Floats] = []  # the features, the target, and for counts the offset
+        self._counts: list[int] = []
+        self._fit: _Fit | None = None
+        self._summaries: list[Floats] | None = None  # see `_summarised`
+        # After `set_state`, the saved fit and the height of each task's summary.
+        self._saved: tuple[_Fit, Ints] | None = None
+        # By the place of each task that has had rows since then, or None if they are unexamined.
+        self._has_lone_value: dict[int, bool] | None = {}
 
     def fit_rows(self, rows: Rows) -> Self:
         """As `fit`, for a fresh model and rows that are checked and lie task by task already.
@@ -247,13 +255,6 @@ class Mixed(TransferMethod):
         bare._summaries = [np.empty((0, self._width + 1))] * len(self._blocks)
         return bare
 
-    def _start(self) -> None:
-        self._varying_columns()  # refuses a misspelt name before any work is done
-        self._blocks: list[Floats] = []  # the features, the target, and for counts the offset
-        self._counts: list[int] = []
-        self._fit: _Fit | None = None
-        self._summaries, self._saved, self._has_lone_value = None, None, {}
-
     def _varying_columns(self) -> Bools:
         first, names = int(self.fit_intercept), list(self.feature_names) or self._columns or []
         vary = (np.arange(self._width) < first) | (self.varying is None)
@@ -306,7 +307,7 @@ class Mixed(TransferMethod):
             vary=vary,
             shrinkage=self.shrinkage,
             shared_noise=self.shared_noise,
-            known_dispersion=self._saved and self._saved[0].dispersion,
+            known_dispersion=self._saved[0].dispersion if self._saved else None,
         )
         units = replace(units, centre=np.append(units.centre[:-1], units.centre[-1] + level))
         estimates, quadratics = problem.solve(self.tolerance)
@@ -400,7 +401,7 @@ class Mixed(TransferMethod):
         fit = self._fitted()
         with _thread_pools().limit(limits=1):
             if place == NEW:
-                rows = np.empty((0, self._width + 1))
+                rows: Floats = np.empty((0, self._width + 1))
             else:
                 rows = self._summarised()[place] if self._hides_rows else self._least_squares(place)
             block, estimates = shortened(fit.units.design(rows[:, :-1])), fit.estimates

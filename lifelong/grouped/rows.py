@@ -64,7 +64,8 @@ class RowMethod(TransferMethod):
         return {"predictors": [self._predictor(for_new_tasks) for for_new_tasks in (False, True)]}
 
     def set_state(self, state: State) -> None:
-        self._predictors = dict(zip((False, True), state["predictors"], strict=True))
+        for for_new_tasks, predictor in zip((False, True), state["predictors"], strict=True):
+            self._predictors[for_new_tasks] = predictor
 
     @abstractmethod
     def _fit(self, rows: Rows, for_new_tasks: bool) -> Predictor:

@@ -87,6 +87,7 @@ class SavedCoefficients(TransferMethod):
     """Each task's weights, without the state that the method needed to learn them."""
 
     likelihoods = tuple(LIKELIHOODS)
+    agents_differ = False
 
     def set_state(self, state: State) -> None:
         self._weights: Floats = state["coefficients"]

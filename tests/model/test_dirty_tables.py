@@ -75,7 +75,8 @@ def test_a_second_grouping_of_hundreds_of_labels_is_used_and_saved(method, tmp_p
     (frame, y), rng = sites(0, 4000), np.random.default_rng(1)
     clerks = rng.integers(300, size=4000)
     frame, y = frame.assign(clerk=[f"c{n}" for n in clerks]), y + rng.normal(0, 2, 300)[clerks]
-    TransferRegressor("site", method).fit(frame[:3000], y[:3000]).save(tmp_path / "model.nc")
+    model = TransferRegressor("site", method).fit(frame[:3000], y[:3000])
+    model.save(tmp_path / "model.nc", keep_rows=method != "mixed")
     model = load(tmp_path / "model.nc").partial_fit(frame[3000:3500], y[3000:3500])
     assert np.std(model.predict(frame[3500:]) - y[3500:]) < 1.3  # 2.1 without the clerks
 

@@ -27,7 +27,7 @@ def clinics(likelihood, seed):
 def test_a_saved_model_gives_means_and_intervals_above_zero(likelihood, method, tmp_path):
     exposure = "weeks" if likelihood == "poisson" else None
     model = TransferRegressor("clinic", method, likelihood=likelihood, exposure_column=exposure)
-    model.fit(*clinics(likelihood, 0)[:2]).save(tmp_path / "model.nc")
+    model.fit(*clinics(likelihood, 0)[:2]).save(tmp_path / "model.nc", keep_rows=method != "mixed")
     loaded, (frame, y, mean) = load(tmp_path / "model.nc"), clinics(likelihood, 1)
     np.testing.assert_allclose(loaded.predict(frame), model.predict(frame))
     assert loaded.predict(frame).mean() == pytest.approx(mean.mean(), rel=0.12)

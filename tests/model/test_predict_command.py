@@ -76,7 +76,7 @@ def test_predicting_on_predictions_changes_nothing(model, tmp_path):
 
 
 def test_a_users_method_needs_to_be_allowed(model):
-    TransferRegressor("shop", LeastSquares).fit(FRAME, REVENUE).save("model.nc")
+    TransferRegressor("shop", LeastSquares).fit(FRAME, REVENUE).save("model.nc", keep_rows=True)
     with pytest.raises(SystemExit, match="--allow"):
         predict()
     assert len(predict("--allow", shops_module.__file__)) == 3
