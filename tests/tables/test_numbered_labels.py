@@ -35,3 +35,9 @@ def test_the_user_s_own_list_stands(save):
     path = save(csv(shop=SCHOOL, code=CODE, revenue=5 * (CODE % 2) + NOISE))
     assert len(load(path).feature_names) == 6
     assert load(path, categorical=[]).feature_names == ["code"]
+
+
+@pytest.mark.parametrize(("effect", "count"), [(5, 6), (0, 0)])
+def test_numbers_named_as_an_identifier_are_labels_or_nothing(save, effect, count):
+    path = save(csv(shop=SCHOOL, class_id=CODE, revenue=effect * (CODE % 2) + NOISE))
+    assert len(load(path).feature_names) == count

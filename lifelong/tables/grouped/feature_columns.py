@@ -51,15 +51,27 @@ def read_features(
         elif time and name == time.column.name:
             columns[name] = time.column
         elif (column := _read_feature(sheet, name, listed is not None)) is not None:
+            is_doubtful = listed is None and is_numbered_grouping(column)
+            if is_doubtful and (categorical is not None or column.hasnans):
+                _noted(sheet, name, GROUPING)  # Otherwise `with_numbered_labels` judges it.
+                continue
             columns[name] = column
             columns |= _bound_flags(sheet, column)
     return pd.DataFrame(columns, index=sheet.cells.index, copy=False)
 
 
 def with_numbered_labels(
-    sheet: Sheet, features: pd.DataFrame, time: str | None, response: Floats, task_of_row: Ints
+    sheet: Sheet,
+    features: pd.DataFrame,
+    time: str | None,
+    response: Floats,
+    task_of_row: Ints,
+    are_listed: bool,
 ) -> pd.DataFrame:
-    """The features, with recurring whole numbers as labels where those predict better."""
+    """The features, with recurring whole numbers as labels where those predict better.
+
+    Numbers that are named as an identifier have no slope, unless the user listed them.
+    """
     names = [name for name in features if name != time and name not in sheet.units]
     if found := numbered_labels(features, names, response, task_of_row):
         sheet.notes.append(
@@ -67,7 +79,11 @@ def with_numbered_labels(
             "better than a slope does. To choose yourself, list all such columns under "
             "`categorical`, or none with `categorical: []`."
         )
-    return features.assign(**{name: read_categories(sheet, name) for name in found})
+    features = features.assign(**{name: read_categories(sheet, name) for name in found})
+    unused = [name for name in names if not are_listed and is_numbered_grouping(features[name])]
+    for name in unused:
+        _noted(sheet, name, GROUPING)
+    return features.drop(columns=unused)
 
 
 def flag_name(name: str, side: str) -> str:
@@ -132,9 +148,7 @@ def _read_feature(sheet: Sheet, name: str, is_listed: bool) -> pd.Series | None:
     refuse_amounts(sheet, column)
     if not is_listed and column.isna().all():
         return _noted(sheet, name, "is empty, and is left out.")
-    if not is_listed and is_numbered_grouping(column):
-        return _noted(sheet, name, GROUPING)
-    if not is_listed and is_identifier(sheet, column):
+    if not is_listed and is_identifier(sheet, column) and not is_numbered_grouping(column):
         return _noted(sheet, name, FREE_TEXT if kind_of(column) == "label" else IDENTIFIER)
     if sheet.typed and _spells_figures(sheet, column):
         return _noted(sheet, name, FIGURES, column)

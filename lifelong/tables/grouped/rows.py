@@ -128,7 +128,9 @@ def read_grouped(file: Grouping, sheet: Sheet, given: Targets | None = None) -> 
     if time is not None:
         refuse_time_without_year(sheet, roles["time_column"], task_of_row, file.categorical or [])
     if file.categorical is None:
-        features = with_numbered_labels(sheet, features, time, rows.response, task_of_row)
+        features = with_numbered_labels(
+            sheet, features, time, rows.response, task_of_row, are_listed=file.features is not None
+        )
     if "exposure_column" in roles and names["exposure_column"] not in features:
         refuse_disproportion(sheet, roles["exposure_column"], rows.targets, features, task_of_row)
     cautions += sheet.notes[earlier:]
