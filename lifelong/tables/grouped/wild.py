@@ -91,9 +91,12 @@ def wild_rows(targets: Floats, task_of_row: Ints, exposure: Floats | None = None
     exposure = np.ones_like(targets) if exposure is None else exposure / np.median(exposure)
     rates = targets / exposure
     from_overall = rates - np.median(rates)
-    level = _middle(from_overall, task_of_row)
     # A small exposure makes a large rate, and a large one a large count. Neither is wild.
-    distances = np.abs(from_overall - level) * np.minimum(exposure, 1)
+    weights = np.minimum(exposure, 1)
+    if _has_no_gap(from_overall, weights, task_of_row):
+        return np.zeros(len(targets), dtype=bool)
+    level = _middle(from_overall, task_of_row)
+    distances = np.abs(from_overall - level) * weights
     count = int(np.count_nonzero(distances))
     most = min(max(3, count // 100), count // 10)
     ranked = -np.sort(np.partition(-distances, most)[: most + 1])
@@ -102,6 +105,17 @@ def wild_rows(targets: Floats, task_of_row: Ints, exposure: Floats | None = None
         return np.zeros(len(targets), dtype=bool)
     usual = np.maximum(GAP * _middle(distances, task_of_row), np.abs(level))
     return (distances >= ranked[gaps[-1]]) & (distances > usual)
+
+
+def _has_no_gap(values: Floats, weights: Floats, task_of_row: Ints) -> bool:
+    """A quick proof that needs no sorting, since a median is within one deviation of the mean."""
+    sizes = np.bincount(task_of_row)
+    shares = (sizes > 1) / np.maximum(sizes, 1)  # a lone row is measured from 0
+    from_mean = np.abs(values - (np.bincount(task_of_row, values) * shares)[task_of_row])
+    deviation = np.sqrt(np.bincount(task_of_row, from_mean**2) * shares)[task_of_row]
+    farthest = np.max((from_mean + deviation) * weights)
+    nearly_as_far = GAP * (from_mean - deviation) * weights > farthest
+    return bool(nearly_as_far.sum() > max(3, len(values) // 100))
 
 
 def _groups_set_apart(column: pd.Series, wild: Bools, chance: float) -> list[Bools]:
