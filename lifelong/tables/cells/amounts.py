@@ -55,7 +55,7 @@ def read_amounts(sheet: Sheet, name: str, unit: str | None = None) -> Floats:
 
 def has_amounts(sheet: Sheet, name: str, rows: Bools | None = None) -> bool:
     """Whether any of the first few different cells of these rows has a unit or is a bound."""
-    cells = sheet.distinct(name)[1] if rows is None else sheet.text_where(name, rows)
+    cells = sheet.distinct(name)[1] if rows is None or rows.all() else sheet.text_where(name, rows)
     parts = _parts(cells.drop_duplicates().head(SAMPLE))
     return bool(((parts.unit != "") | parts.is_bound).any()) and not begins_with_dates(sheet, name)
 
