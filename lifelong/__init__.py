@@ -13,7 +13,7 @@ from lifelong.errors import LifelongError as LifelongError
 from lifelong.moved import keep_old_paths
 from lifelong.user_cache import replace_if_read_only
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
 _INSTALLED = Path(__file__).with_name("_workflow") / "Snakefile"
 SNAKEFILE = _INSTALLED if _INSTALLED.exists() else Path(__file__).parents[1] / "Snakefile"
