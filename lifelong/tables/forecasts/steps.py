@@ -41,7 +41,7 @@ def steps_between(series: Ints, cutoffs: Floats, times: Floats) -> Ints:
     where no row has some time. A mistake of either kind makes up new horizons, so the way that
     gives fewer is taken.
 
-    >>> steps_between(np.zeros(4, int), np.array([0, 1, 4, 6]), np.array([3, 4, 7, 9]) * 1.0)
+    >>> steps_between(np.zeros(4, int), np.array([0, 1, 3, 6]), np.array([3, 4, 6, 9]) * 1.0)
     array([3, 3, 3, 3])
     """
     places = ranks(np.concatenate([times, cutoffs]))
