@@ -4,6 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from lifelong.arrays import Bools, Floats, Ints
 from lifelong.forecasting.kernel import compiled, inlined
@@ -42,12 +43,26 @@ class GuardedTable(NamedTuple):
     farthest: Ints
     """The expert who made that forecast."""
 
-    def slips(self) -> tuple[Ints, Ints]:
-        """The row of each slip, the worst first, and its expert or `OBSERVATION`."""
+    def slips(self, series: Ints) -> tuple[Ints, Ints]:
+        """The row of each slip that is worth naming, the worst first, and which cell of it.
+
+        A track's first rows give the guard little to judge by. So a slip is named only if its row
+        is also far wider than is usual in the whole of its series.
+        """
         excess = np.maximum(self.observation_excess, self.forecast_excess)
         rows = np.flatnonzero(excess > SLIP)
+        alike = np.isin(series, series[rows])
+        believed = pd.Series(_ranges(self.to_learn[alike], self.lessons[alike]))
+        usual = believed.groupby(series[alike]).median()[series[rows]].to_numpy()
+        rows = rows[_ranges(self.forecasts[rows], self.observed[rows]) > SLIP * WIDTH * usual]
         rows = rows[np.argsort(-excess[rows], kind="stable")]
         return rows, np.where(self.forecast_excess[rows] > SLIP, self.farthest[rows], OBSERVATION)
+
+
+def _ranges(forecasts: Floats, observed: Floats) -> Floats:
+    """From the least to the largest value of each row."""
+    values = np.column_stack([forecasts, observed])
+    return np.nanmax(values, axis=1) - np.nanmin(values, axis=1)
 
 
 def guard_table(forecasts: Floats, observed: Floats, schedule: Schedule) -> GuardedTable:

@@ -15,6 +15,10 @@ from lifelong.meta.guard import Guard, Judged
 from lifelong.meta.plays import OneByOne, Plays
 from lifelong.meta.weights import among, draw
 
+FIRST_ROWS = 3
+"""These give the guard little to judge by, so a slip in them is named only if it is also more than
+twice or less than half the size of the rest."""
+
 
 class Newcomer(BOA):
     """BOA over two options: the mix of the `earlier` experts, and the new expert.
@@ -193,6 +197,9 @@ class Combiner:
         if judged.observation_slipped:
             slips["the observation"] = observed
         for cell in sorted(slips.keys() - self._slipped_before):
+            size = abs(np.nanmedian([*values, observed]))
+            if row <= FIRST_ROWS and size / 2 < abs(slips[cell]) < 2 * size:
+                continue
             self._slipped_before.add(cell)
             warnings.warn(
                 f"Row {row}: {cell} is {slips[cell]:g}, which is far from the rest of the row, so "

@@ -16,7 +16,7 @@ from lifelong.forecasting.intervals import interval_ends
 from lifelong.forecasting.schedule import Schedule
 from lifelong.forecasting.shared import Shared
 from lifelong.meta.forecast_loss import ForecastLoss
-from lifelong.meta.guard import Guard
+from lifelong.meta.guard import SLIP, Guard
 from lifelong.meta.weights import among
 from lifelong.parameters import by_module
 
@@ -213,4 +213,5 @@ def test_the_compiled_guard_judges_as_its_class_does(experts):
                 slipped.append(row)
         else:
             np.testing.assert_array_equal(table.to_combine[row], guard.believed(forecasts[row]))
-    assert sorted(table.slips()[0]) == slipped and slipped
+    excess = np.maximum(table.observation_excess, table.forecast_excess)
+    assert list(np.flatnonzero(excess > SLIP)) == slipped and slipped

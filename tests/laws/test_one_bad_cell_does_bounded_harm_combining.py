@@ -48,7 +48,7 @@ def test_a_slip_in_every_series_at_once_is_found_and_leaves_the_intervals_sound(
     assert clean.rmse(found[0], late) < 1.1 * clean.rmse(expected[0], late)
     assert np.ptp(found[1:, late], axis=0).mean() < 1.25 * np.ptp(expected[1:, late], axis=0).mean()
     assert np.nanmax(found[2, clean.times > 2]) < 200 and np.nanmin(found[1]) >= 0
-    rows, experts = table.combine(Shared).table.slips()
+    rows, experts = table.combine(Shared).table.slips(table.series)
     assert sorted(rows) == list(np.flatnonzero(clean.times == time))
     assert set(experts) == {{0: 0, -1: 3, ...: -1}[SLIPS[slip][1]]}
 
@@ -60,9 +60,14 @@ def test_before_any_observation_experts_that_are_unlike_the_rest_take_part():
     assert [*table.forecast(Shared), *table.forecast(IN_A_COMBINER)] == pytest.approx([106.06] * 2)
 
 
-def test_a_clean_table_has_no_slip():
-    rows, _ = Table.made_up(count=50).combine(Shared).table.slips()
+@pytest.mark.parametrize("noise", [(1, 2, 4, 8), (1, 3)], ids=["four experts", "two experts"])
+@pytest.mark.filterwarnings("error")
+def test_a_clean_table_has_no_slip_even_in_its_first_rows(noise):
+    table = Table.made_up(count=300, length=8, noise=noise)
+    rows, _ = table.combine(Shared).table.slips(table.series)
     assert not len(rows)
+    for forecasts, observed in zip(table.forecasts[:300], table.observed, strict=False):
+        meta.Combiner(meta.MLPoly(len(noise), 1)).update(forecasts, observed)
 
 
 @chief_ways

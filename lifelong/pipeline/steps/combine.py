@@ -83,7 +83,7 @@ def run(
 def _name_slips(table: GuardedTable, losses: Path, series: Ints, times: Floats) -> list[str]:
     """A note on the cells that the guard left out as slips, if there are any."""
     cells: dict[tuple[Any, ...], tuple[int, int]] = {}
-    for row, expert in zip(*table.slips(), strict=True):
+    for row, expert in zip(*table.slips(series), strict=True):
         # An observation stands in one row for each horizon, and is named once.
         key = (series[row], times[row]) if expert == OBSERVATION else (row,)
         cells.setdefault(key, (int(row), int(expert)))

@@ -18,6 +18,7 @@ from lifelong.report.style import DASHES, MARKERS, Appearance, appearances, plai
 MOST_ROWS = 150
 """Of a longer series, the forecasts panel shows the last rows: more would be a blur."""
 MOST_EXPERTS = 4
+FIRST_INTERVALS = 6
 
 
 def forecast_figure(result: Result, options: FigureOptions) -> Canvas:
@@ -77,15 +78,16 @@ def _forecasts(
         low, high = (end[shown] for end in best.ends)
         # The first intervals rest on one or two errors, and would flatten the rest.
         room, (bottom, top) = np.median(np.nan_to_num(high - low)), axes.get_ylim()
-        bottom = np.nanmin([bottom - room / 2, *low[shown > rows[ahead - 1]]])
-        top = np.nanmax([top + room / 2, *high[shown > rows[ahead - 1]]])
+        settled = (np.arange(len(shown)) >= FIRST_INTERVALS) | (shown > rows[ahead - 1])
+        bottom = np.nanmin([bottom - room / 2, *low[settled]])
+        top = np.nanmax([top + room / 2, *high[settled]])
         is_never_negative = top > 0 and not (np.array([low, y, observed]) < 0).any()
         axes.set_ylim(max(bottom, 0) if is_never_negative else bottom, top)
     axes.fill_between(x, low, high, color=colour, alpha=0.25, linewidth=0, label=band)
     if ahead < len(rows):
         axes.axvline(times[rows[ahead - 1 : ahead + 1]].mean(), color="0.3", linestyle=":")
 
-    heading = f"Forecasts of {scores.series_names[series]}" if scores.many else "Forecasts"
+    heading = f"Forecasts of {_series_in_words(scores, series)}" if scores.many else "Forecasts"
     if ahead > MOST_ROWS:
         heading += f": the last {MOST_ROWS} observations"
     canvas.label(axes, x=scores.time_column, y=scores.target, heading=heading)
@@ -94,6 +96,12 @@ def _forecasts(
         f"Forecasts: the observed {scores.target} and the latest forecast of it by {best.label}"
         f"{where}; any rows with no observation lie right of a dotted line."
     )
+
+
+def _series_in_words(scores: Comparison, series: int) -> str:
+    """A code such as 72 says little without the name of its column."""
+    name = scores.series_names[series]
+    return f"{scores.result.attributes['series_column']} {name}" if name.isdigit() else name
 
 
 def _errors(canvas: Canvas, axes: Axes, scores: Comparison, looks: dict[str, Appearance]) -> None:
