@@ -196,7 +196,8 @@ class LeadingJobs(PlannedJobs):
     """The jobs as the Snakemake that the user started has them, which decides what must run."""
 
     def __init__(self, how: Invocation) -> None:
-        self._config, self._freshness = how.given_config(), None
+        self._config = how.given_config()
+        self._freshness: Freshness | None = None
         if how.has_users_rules:  # One of them may make a table that is missing now.
             with files_may_be_missing():
                 self._plan = make_plan(self._config)
