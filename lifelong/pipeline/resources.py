@@ -1,6 +1,6 @@
 """What a job asks of a cluster, from an estimate of its size.
 
-Estimates assume a machine several times slower than the one in docs/performance.md.
+Estimates assume a machine several times slower than the one in docs/measurements.md.
 """
 
 import math
