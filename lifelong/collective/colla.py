@@ -77,9 +77,6 @@ class CoLLA(NetworkMethod, OnlineDictionaryMethod):
         self._network = self._connect(self._first)
         self._steps = 0
 
-    def _learn(self, agent: int, x: Floats, y: Floats) -> None:
-        self._absorb(agent, x, y)
-
     def _communicate(self) -> None:
         # An agent without a task in this step still divides by t, so all tasks weigh the same.
         self._steps += 1

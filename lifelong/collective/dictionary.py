@@ -10,16 +10,14 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from annotated_types import Interval
 
-from lifelong.arrays import Floats
+from lifelong.arrays import Floats, Ints
 from lifelong.collective.quadratics import compiled, plus_diagonal
 from lifelong.parameters import NonNegative, Positive
 from lifelong.seeding import generator
 from lifelong.transfer.base import PENALTIES, Grid, TransferMethod
 from lifelong.transfer.cost import Cost, StudySize, TooLargeError
+from lifelong.transfer.course import Course
 from lifelong.transfer.fits import summarise
-
-DEAD = 1e-8
-"""An atom with a smaller norm is no longer used by any task."""
 
 MAX_STATISTICS = 300_000_000
 
@@ -82,17 +80,38 @@ class OnlineDictionaryMethod(DictionaryMethod):
         self._b = np.zeros((holders, self._first.size))
         self._codes: list[tuple[int, Floats]] = []
 
-    def _absorb(self, holder: int, x: Floats, y: Floats) -> None:
-        penalty = self.ridge * self._penalised
-        code = compiled().absorb(
-            revived(self.dictionaries_[holder], self._first),
-            *summarise(x, y, penalty, self.family),
-            penalty,
-            float(self.sparsity),
-            self._a[holder],
-            self._b[holder],
-        )
-        self._codes.append((holder, code))
+    def _learn(self, agent: int, x: Floats, y: Floats) -> None:
+        penalty, holders = self.ridge * self._penalised, self._holders([agent])
+        factor, moment = summarise(x, y, penalty, self.family)
+        (code,) = self._absorb(holders, (factor.T @ factor + penalty)[None], moment[None])
+        self._codes.append((int(holders[0]), code))
+
+    def _rehearse(self, course: Course) -> Floats:
+        def summaries(ridge: float) -> tuple[Floats, Floats]:
+            each = [summarise(x, y, ridge * self._penalised, self.family) for x, y in course.tasks]
+            return np.array([f.T @ f for f, _ in each]), np.array([c for _, c in each])
+
+        self._begin(course.width)
+        # The square loss is one quadratic everywhere, so one summary of it serves every ridge.
+        squares, moments = course.shared(summaries, 0 if self.family.has_noise else self.ridge)
+        curvatures, holders = squares + self.ridge * self._penalised, self._holders(course.agents)
+        weights = np.empty_like(moments)
+        for step in course.steps:
+            codes = self._absorb(holders[step], curvatures[step], moments[step])
+            self._communicate()
+            weights[step] = (codes[:, None] @ self.dictionaries_[holders[step]])[:, 0]
+        return weights
+
+    def _holders(self, agents: list[int]) -> Ints:
+        """Whose dictionary takes each of these agents' tasks."""
+        return np.array(agents, dtype=np.int64)
+
+    def _absorb(self, holders: Ints, curvatures: Floats, moments: Floats) -> Floats:
+        """Hand tasks to their holders, each as its Gamma and c, and return their codes."""
+        return compiled().absorb(
+            holders, curvatures, moments, self.dictionaries_, self._first, float(self.sparsity),
+            self._a, self._b,
+        )  # fmt: skip
 
     def _coefficients(self, place: int) -> Floats:
         holder, code = self._codes[place]
@@ -105,11 +124,3 @@ def _check_statistics(dictionaries: int, atoms: int, width: int) -> None:
             f"agents x (atoms x features)^2 is limited to {MAX_STATISTICS:,}, and here it is "
             f"{dictionaries} x ({atoms} x {width})^2. Set fewer `atoms` or `agents`."
         )
-
-
-def revived(dictionary: Floats, first: Floats) -> Floats:
-    """Dead atoms restart from the shared first dictionary, on which agents need not agree again."""
-    squares = np.vecdot(dictionary, dictionary)
-    if min(squares.tolist()) >= DEAD**2:
-        return dictionary
-    return np.where(squares[:, None] < DEAD**2, first, dictionary)

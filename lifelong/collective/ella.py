@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from lifelong.arrays import Floats
+from lifelong.arrays import Floats, Ints
 from lifelong.collective.dictionary import OnlineDictionaryMethod
-from lifelong.collective.quadratics import solve
+from lifelong.collective.quadratics import compiled, solve
+
+SMALL = 64
+"""With up to this many unknowns, a system is solved sooner by plain loops than by LAPACK."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -58,9 +61,22 @@ class ELLA(OnlineDictionaryMethod):
 
     def _learn(self, agent: int, x: Floats, y: Floats) -> None:
         if not self.isolated:
-            agent = 0
             self.numbers_sent_ += self._cost_of_centralising(x)
-        self._absorb(agent, x, y)
-        self._seen[agent] += 1
-        system = self._system(self._a[agent], self._b[agent], self._seen[agent])
-        self.dictionaries_[agent] = solve(*system).reshape(self._first.shape)
+        super()._learn(agent, x, y)
+
+    def _holders(self, agents: list[int]) -> Ints:
+        return super()._holders(agents if self.isolated else [0] * len(agents))
+
+    def _absorb(self, holders: Ints, curvatures: Floats, moments: Floats) -> Floats:
+        if self._first.size <= SMALL:
+            return compiled().absorb_and_solve(
+                holders, curvatures, moments, self.dictionaries_, self._first, float(self.sparsity),
+                self._a, self._b, self._seen, float(self.shrinkage),
+            )  # fmt: skip
+        codes = np.empty((len(holders), self.atoms))
+        for task, holder in enumerate(holders):
+            codes[[task]] = super()._absorb(holders[[task]], curvatures[[task]], moments[[task]])
+            self._seen[holder] += 1
+            system = self._system(self._a[holder], self._b[holder], self._seen[holder])
+            self.dictionaries_[holder] = solve(*system).reshape(self._first.shape)
+        return codes

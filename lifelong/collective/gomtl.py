@@ -57,14 +57,10 @@ class GOMTL(DictionaryMethod, OfflineMethod):
         return 1
 
     def _solve(self) -> Floats:
-        penalty = self.ridge * self._penalised
-        alone = np.array([fit_alone(x, y, penalty, self.family) for x, y in self._tasks])
-        dictionary = self._first_dictionary(holders=1)
-        leading = np.linalg.svd(alone, full_matrices=False).Vh[: self.atoms]
+        directions, models = self._shared(self._starting_point, self.ridge)
+        dictionary, leading = self._first_dictionary(holders=1), directions[: self.atoms]
         dictionary[: len(leading)] = leading
-        codes: Floats = np.zeros((len(alone), self.atoms))
-
-        models = self._models(codes @ dictionary)
+        codes: Floats = np.zeros((len(self._tasks), self.atoms))
         for _ in range(self.iterations):
             proposal = models.encode(dictionary, self.sparsity)
             codes = self._step(partial(self._objective, dictionary=dictionary), codes, proposal)
@@ -76,6 +72,12 @@ class GOMTL(DictionaryMethod, OfflineMethod):
             models = self._models(codes @ dictionary, models)
         self.dictionaries_ = dictionary[None]
         return codes @ dictionary
+
+    def _starting_point(self, ridge: float) -> tuple[Floats, Quadratics]:
+        """The singular vectors of the single-task fits, and the tasks' losses near zero."""
+        penalty = ridge * self._penalised
+        alone = np.array([fit_alone(x, y, penalty, self.family) for x, y in self._tasks])
+        return np.linalg.svd(alone, full_matrices=False).Vh, self._models(np.zeros_like(alone))
 
     def _models(self, weights: Floats, earlier: Quadratics | None = None) -> Quadratics:
         """Each task's unpenalised loss near its weights. The square loss is the same everywhere."""

@@ -1,15 +1,13 @@
 """CoLLA with every task at hand."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from lifelong.arrays import Floats
-from lifelong.collective.dictionary import revived
+from lifelong.arrays import Floats, Ints
 from lifelong.collective.network import NetworkMethod, Rounds
 from lifelong.collective.offline import OfflineMethod
-from lifelong.collective.quadratics import Quadratics, quadratics
+from lifelong.collective.quadratics import Quadratics, compiled, quadratics
 from lifelong.parameters import Count, Positive
 from lifelong.transfer.fits import summarise
 
@@ -57,8 +55,7 @@ class OfflineCoLLA(NetworkMethod, OfflineMethod):
     iterations: Count = 20
 
     def _solve(self) -> Floats:
-        owned = [np.flatnonzero(np.equal(self._agents, agent)) for agent in range(self.n_agents)]
-        own_tasks = [self._summarise([self._tasks[place] for place in places]) for places in owned]
+        owned, own_tasks = self._shared(self._tasks_by_agent, self.ridge)
         first = self._first_dictionary(self.n_agents)
         network = self._connect(first)
         self.dictionaries_ = network.estimates.reshape(self.n_agents, *first.shape)  # a live view
@@ -69,8 +66,8 @@ class OfflineCoLLA(NetworkMethod, OfflineMethod):
                 np.zeros_like(network.estimates),
             )
             for agent, tasks in enumerate(own_tasks):
-                codes = tasks.encode(revived(self.dictionaries_[agent], first), self.sparsity)
-                tasks.add_statistics(codes, a[agent], b[agent])
+                dictionary = compiled().revived(self.dictionaries_[agent], first)
+                tasks.add_statistics(tasks.encode(dictionary, self.sparsity), a[agent], b[agent])
             network.set_problem(*self._system(a, b, max(map(len, owned))), self.shrinkage)
             network.exchange(self.rounds)
 
@@ -80,7 +77,9 @@ class OfflineCoLLA(NetworkMethod, OfflineMethod):
             weights[places] = tasks.encode(dictionary, self.sparsity) @ dictionary
         return weights
 
-    def _summarise(self, tasks: Sequence[tuple[Floats, Floats]]) -> Quadratics:
-        """Each task's penalised loss, as a quadratic about its own fit."""
-        penalty = self.ridge * self._penalised
-        return quadratics([summarise(x, y, penalty, self.family) for x, y in tasks], penalty)
+    def _tasks_by_agent(self, ridge: float) -> tuple[list[Ints], list[Quadratics]]:
+        """Their places, and their penalised losses, each as a quadratic about its own fit."""
+        owned = [np.flatnonzero(np.equal(self._agents, agent)) for agent in range(self.n_agents)]
+        penalty = ridge * self._penalised
+        losses = [summarise(x, y, penalty, self.family) for x, y in self._tasks]
+        return owned, [quadratics([losses[place] for place in places], penalty) for places in owned]

@@ -14,6 +14,9 @@ from lifelong.parameters import Count, Positive
 TOLERANCE = 1e-6
 ADAPTING = 200  # iterations, after which rho is fixed, as the proof of convergence needs
 
+Spectrum = tuple[Floats, Floats]
+"""The singular values and right singular vectors of the features of each task in a batch."""
+
 
 @dataclass(eq=False, kw_only=True)
 class PenalisedMethod(OfflineMethod):
@@ -30,18 +33,22 @@ class PenalisedMethod(OfflineMethod):
     def _solve(self) -> Floats:
         """No penalty bears on the mean intercept. So the target's mean is taken out and put back,
         and the solver's relative tolerance does not depend on where the target's zero lies."""
-        level = 0.0
-        if self.fit_intercept and self.family.scales_target:
-            level = np.concatenate([y for _, y in self._tasks]).mean()
-        weights = self._minimise([np.column_stack([x, y - level]) for x, y in self._tasks])
+        level, batches, spectra = self._shared(self._centred_batches)
+        weights = self._minimise(batches, spectra)
         weights[:, 0] += level
         return weights
 
-    def _minimise(self, blocks: list[Floats]) -> Floats:
-        n_tasks = len(blocks)
-        batches, share = in_batches(blocks), n_tasks / sum(map(len, blocks))
+    def _centred_batches(self) -> tuple[float, list[Batch], list[Spectrum]]:
+        level = 0.0
+        if self.fit_intercept and self.family.scales_target:
+            level = np.concatenate([y for _, y in self._tasks]).mean()
+        batches = in_batches([np.column_stack([x, y - level]) for x, y in self._tasks])
+        return level, batches, [np.linalg.svd(b.x, full_matrices=False)[1:] for b in batches]
+
+    def _minimise(self, batches: list[Batch], spectra: list[Spectrum]) -> Floats:
+        n_tasks = len(self._tasks)
+        share = n_tasks / sum(len(y) for _, y in self._tasks)
         steepest = share * float(self.family.curvature(np.zeros(1))[0])
-        spectra = [np.linalg.svd(batch.x, full_matrices=False)[1:] for batch in batches]
 
         weights, duals = np.zeros((2, n_tasks, self._width))
         tied: Floats = weights.copy()

@@ -73,7 +73,7 @@ class Validation:
         """The mean over tasks of the held-out metric. The log loss stands in for AUC."""
         totals, counts = np.zeros(self._n_tasks), np.zeros(self._n_tasks)
         for trial in self._trials:
-            answers, targets = trial.learn(make_model(), self._n_agents), trial.test.targets
+            answers, targets = trial.rehearse(make_model(), self._n_agents), trial.test.targets
             unit = trial.unit / self._trials[0].unit
             losses = self._metric.losses(answers * unit, targets * unit)
             totals += np.bincount(trial.task_of_test_row, losses, self._n_tasks)

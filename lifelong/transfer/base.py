@@ -16,6 +16,7 @@ from lifelong.likelihoods.positive import PositiveMean
 from lifelong.parameters import ParameterError, check_ranges
 from lifelong.transfer import inputs
 from lifelong.transfer.cost import Cost, StudySize
+from lifelong.transfer.course import Course
 from lifelong.transfer.means import levelled_off
 
 MAX_AGENTS = 2000
@@ -250,6 +251,20 @@ class TransferMethod(ABC):
     def _learn_more(self, place: int, x: Floats, y: Floats) -> None:
         """Add rows to a known task, in a method that `takes_more_rows`."""
         raise NotImplementedError
+
+    def _rehearse(self, course: Course) -> Floats:
+        """Each task's weights just after its step, from a fresh model that is then thrown away.
+
+        This is `partial_fit` without its checks, which on small tasks cost more than the learning.
+        """
+        self._begin(course.width)
+        weights: list[Floats] = []
+        for step in course.steps:
+            for agent, (x, y) in zip(course.agents[step], course.tasks[step], strict=True):
+                self._learn(agent, x, y)
+            self._communicate()
+            weights += map(self._coefficients, range(step.start, step.stop))
+        return np.array(weights)
 
     def _communicate(self) -> None:  # noqa: B027
         """What the agents do together at the end of a step."""
