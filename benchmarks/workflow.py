@@ -1,5 +1,6 @@
 """Whole runs on two cores, against bare Snakemake. Needs 9 GB in the temporary folder.
 
+The survey is downloaded once, unless LIFELONG_DATA names a folder that has it.
 Give the paths of other checkouts as arguments, and they take turns with this one.
 """
 
@@ -14,6 +15,7 @@ from statistics import median
 
 TURNS = 5
 DEFAULT = (ROOT / "config.yaml").read_text()
+SURVEY = (ROOT / "examples/survey.yaml").read_text()
 SMALL_JOBS = f"""
 seeds: {list(range(30))}
 scenarios: {{gap: {{losses: {{kind: gap, tasks: 200, representations: 8}}}}}}
@@ -47,6 +49,9 @@ def measure(checkout: Path) -> dict[str, float]:
         times["the default run, cold"] = run(checkout, Path(folder), DEFAULT)
         times["again, after editing one algorithm"] = run(checkout, Path(folder), edited)
         times["again, with nothing to do"] = run(checkout, Path(folder), edited)
+    with tempfile.TemporaryDirectory() as folder:
+        seeds = "--config", "seeds=[0,1,2,3]"
+        times["four seeds of examples/survey.yaml"] = run(checkout, Path(folder), SURVEY, *seeds)
     return times
 
 

@@ -66,7 +66,7 @@ def test_a_style_file_is_part_of_the_figures_hash_and_of_no_result(plan, project
     project.write("font.size: 9\n", "mine.mplstyle")
     jobs = plan(figures__style="mine.mplstyle").jobs.values()
     readers = {job.rule for job in jobs if any(s.path.endswith(".mplstyle") for s in job.sources)}
-    assert readers == {"figure"}
+    assert readers == {"publish_figure"}
 
 
 def test_formats_are_those_asked_for_and_the_page_still_gets_a_picture(plan):
@@ -135,3 +135,15 @@ def test_limits_reach_only_the_figure_that_they_name(plan):
         {"regret": {"y": [0, 1]}, "": {}},
         {"": {"x": [None, 5]}},
     ]
+
+
+def test_the_figure_of_losses_follows_its_losses_and_title_but_no_algorithm(plan):
+    def drawn(**changes):
+        regret, losses = plan(figures__losses=True, **changes).of_rule("publish_figure")
+        return regret.hash, losses.hash
+
+    before, after = drawn(), drawn(algorithms__ftl_dp={"dropout": 0.123, "label": "Mine"})
+    assert after[0] != before[0]
+    assert after[1] == before[1]
+    assert drawn(scenarios__easy__label="Another title")[1] != before[1]
+    assert drawn(seeds=[7])[1] != before[1]

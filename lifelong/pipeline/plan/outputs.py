@@ -14,6 +14,7 @@ from lifelong.pipeline.job import Job, leaves
 from lifelong.pipeline.plan.graph import Plan
 from lifelong.report.options import FigureOptions
 from lifelong.report.outputs import Figure, Output, TableFile, declared
+from lifelong.report.scenarios import LOSSES
 
 
 def plan_figures(plan: Plan, experiment: Experiment) -> dict[str, list[str]]:
@@ -88,16 +89,29 @@ def _job(
     arguments |= {"function": f"lifelong.report.{output.function}", "caption": output.caption}
     needs = max((job.needs for job in leaves(gathered)), key=lambda needs: needs.values)
     step = "figure" if isinstance(output, Figure) else "table"
+    source: dict[str, Any] = {"step": step, "inputs": {"gathered": gathered}}
+    if output is LOSSES and isinstance(gathered, Job):
+        source = _before_the_algorithms(gathered)
+        arguments |= {"name": gathered.subject, "namings": gathered.arguments["namings"]}
     return plan.published(
         f"publish_{step}",
         subject,
-        step=step,
-        inputs={"gathered": gathered},
+        **source,
         outputs={"files": paths},
         arguments=arguments,
         reads=[PACKAGE / "report" / f"{module}.py", *reads],
         needs=replace(needs, seconds=5 + needs.seconds),
     )
+
+
+def _before_the_algorithms(scenario: Job) -> dict[str, Any]:
+    """What the figure of losses takes from a scenario. No algorithm has a part in it."""
+    return {
+        "step": "losses_figure",
+        "inputs": {"losses": scenario.inputs["losses"]},
+        "settings": {"online_methods": scenario.settings.get("online_methods", [])},
+        "labels": scenario.labels | {"entries": {}},
+    }
 
 
 def _check_names(plan: Plan, experiment: Experiment, figures: list[str]) -> None:

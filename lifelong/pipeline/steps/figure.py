@@ -26,6 +26,12 @@ def run(
 ) -> None:
     chosen = FigureOptions(**options)
     results = map_leaves(lambda path: Result(path, chosen), gathered)
-    with styled(chosen):
-        canvas: Canvas = resolve_name(function)(results, chosen)
+    draw(function, results, chosen, files, caption)
+
+
+def draw(
+    function: str, results: Any, options: FigureOptions, files: list[Path], caption: str
+) -> None:
+    with styled(options):
+        canvas: Canvas = resolve_name(function)(results, options)
         canvas.save(files, caption)
