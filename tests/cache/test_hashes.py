@@ -58,7 +58,7 @@ def test_a_plug_ins_hash_covers_all_that_it_imports_and_reads(project):
 def test_an_edit_of_lifelong_changes_the_jobs_that_import_it_unless_it_rewords(project, tmp_path):
     package = shutil.copytree(ROOT / "lifelong", tmp_path / "checkout/lifelong")
     project.environment["PYTHONPATH"] = str(package.parent)
-    project.write(edited(SMALL, seeds=[0], algorithms=["ftl", "boa", "squint"]))
+    project.write(edited(SMALL, seeds=[0], algorithms=["ftl", "exp3", "tsallis_inf"]))
     before = hashes(project)
 
     def edit(name, old, new):
@@ -70,9 +70,9 @@ def test_an_edit_of_lifelong_changes_the_jobs_that_import_it_unless_it_rewords(p
     edit("pipeline/worker.py", "changed during the run", "was edited during the run")
     edit("parameters.py", "must be {allowed}", "has to be {allowed}")
     assert hashes(project) == before
-    with (package / "meta/second_order.py").open("a") as file:  # BOA and Squint import this.
+    with (package / "meta/bandit.py").open("a") as file:  # Only the bandits import this.
         file.write("NEW = 1\n")
-    expected = {"regret/easy-boa-seed0", "regret/easy-squint-seed0"}
+    expected = {"regret/easy-exp3-seed0", "regret/easy-tsallis_inf-seed0"}
     assert changed(before, hashes(project)) == expected
 
 

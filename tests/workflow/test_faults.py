@@ -49,6 +49,8 @@ def paused_run(project):
         stderr=subprocess.STDOUT,
         text=True,
         start_new_session=True,
+        # Tests that run in the background would pass on that Ctrl-C is ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as snakemake:
         try:
             while not (project.folder / "paused").is_symlink():
