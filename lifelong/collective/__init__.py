@@ -3,6 +3,11 @@
 An import below is also the registry line: the file's name is the method's `kind` in a config.
 """
 
+from lifelong.collective.classes.all_rows import AllRows as AllRows
+from lifelong.collective.classes.class_means import ClassMeans as ClassMeans
+from lifelong.collective.classes.class_sums import ClassSums as ClassSums
+from lifelong.collective.classes.fine_tune import FineTune as FineTune
+from lifelong.collective.classes.replay import Replay as Replay
 from lifelong.collective.colla import CoLLA as CoLLA
 from lifelong.collective.ella import ELLA as ELLA
 from lifelong.collective.gomtl import GOMTL as GOMTL

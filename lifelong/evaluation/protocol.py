@@ -38,7 +38,7 @@ def teach(
     model: Any, training: Training, order: Ints, n_agents: int, owners: Ints | None = None
 ) -> None:
     """Fit the tasks in `order`. `owners` has each task's agent, or else they are dealt in turn."""
-    for _ in _steps(model, training, order, n_agents, owners):
+    for _ in taught_in_steps(model, training, order, n_agents, owners):
         pass
 
 
@@ -58,7 +58,7 @@ def learn_in_steps(
     order = np.arange(len(training)) if order is None else order
     answers = {
         task: answer(model, queries[task], task, family)
-        for tasks in _steps(model, training, order, n_agents, owners)
+        for tasks in taught_in_steps(model, training, order, n_agents, owners)
         for task in tasks
     }
     return _with_new_tasks(answers, model, queries, order, family, owners)
@@ -182,7 +182,7 @@ def _with_new_tasks(
     return [answers[task] for task in range(len(queries))]
 
 
-def _steps(
+def taught_in_steps(
     model: Any, training: Training, order: Ints, n_agents: int, owners: Ints | None
 ) -> Iterator[list[int]]:
     """Give each agent its next task, end the step, and yield those tasks, until none is left."""
