@@ -10,7 +10,7 @@ from lifelong.atomic import write_text
 from lifelong.commands.reading_flags import add_reading_flags, naming_flags, reading_settings
 from lifelong.config.reading import PACKAGED_CONFIG
 from lifelong.errors import LifelongError
-from lifelong.likelihoods import LIKELIHOODS
+from lifelong.likelihoods import EVERY_LIKELIHOOD
 from lifelong.tables.file import FORECAST_ROLES, ROLES, TableFile
 
 FOR_GROUPS = (*ROLES, "likelihood", "bad_rows", "no_time")
@@ -42,8 +42,8 @@ def add_to(commands: Any) -> None:
     init.add_argument("--exposure-column", help="for counts, what their mean is proportional to")
     init.add_argument(
         "--likelihood",
-        choices=list(LIKELIHOODS),
-        help="for plain numbers, two classes, counts, or positive and skewed amounts",
+        choices=list(EVERY_LIKELIHOOD),
+        help="for plain numbers, two classes, counts, positive and skewed amounts, or many classes",
     )
     init.add_argument(
         "--bad-rows",

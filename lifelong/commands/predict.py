@@ -65,6 +65,9 @@ def _check(options: argparse.Namespace) -> None:
 
 
 def _results(model: "TableModel", rows: "EncodedRows", level: float) -> dict[str, Any]:
+    if model.fitted.data.family.has_many_classes:
+        probabilities = model.predict(rows)
+        return {"prediction": model.labels(probabilities), "probability": probabilities.max(axis=1)}
     values, known = model.predict(rows), {"known_task": rows.known_task}
     if classes := model.columns.classes:
         results = {"prediction": model.labels(values), "probability": values}

@@ -33,7 +33,18 @@ METHOD = Role(
     supplied=SUPPLIED,
     needs=("partial_fit", "predict"),
 )
-_FIRST = ("stl", "pooled", "ella", "colla", "offline_colla", "gomtl", "hierarchical")
+CLASS_METHODS = ("fine_tune", "replay", "class_means", "class_sums")
+YARDSTICK_OF_CLASSES = "all_rows"
+_FIRST: tuple[str, ...] = (
+    "stl",
+    "pooled",
+    "ella",
+    "colla",
+    "offline_colla",
+    "gomtl",
+    "hierarchical",
+)
+_FIRST += (*CLASS_METHODS, YARDSTICK_OF_CLASSES)
 METHOD_ORDER = (*_FIRST, *sorted(METHOD.kinds.keys() - _FIRST, key=lambda k: METHOD.kinds[k].style))
 """The order of a study's table: the baselines, the papers' methods, and then all others."""
 
@@ -68,9 +79,9 @@ class StudySection(Section):
 
 @dataclass(frozen=True)
 class Study:
-    """`alone` is a tuned `stl`, which is always run. `representation` encodes the dataset's text,
-    if it has any. The saved model is the best of `candidates`, and there is none if that is empty.
-    """
+    """`alone` is the yardstick, which is always run: a tuned `stl`, or for many classes `all_rows`.
+    `representation` encodes the dataset's text, if it has any. The saved model is the best of
+    `candidates`, and there is none if that is empty."""
 
     name: str
     section: StudySection
@@ -79,6 +90,10 @@ class Study:
     baselines: dict[str, Component]
     alone: Component
     representation: Component | None
+
+    @property
+    def has_many_classes(self) -> bool:
+        return _has_many_classes(self.data)
 
     @property
     def listed_alone(self) -> str | None:
@@ -91,6 +106,10 @@ class Study:
     @property
     def candidates(self) -> dict[str, Component]:
         """The methods of which the best is saved as the model."""
+        if self.has_many_classes:
+            listed = self.section.methods or CLASS_METHODS
+            names = listed if self.section.model == "best" else [self.section.model]
+            return {name: method for name, method in self.methods.items() if name in names}
         unlisted = {"(alone)" if "stl" in self.methods else "stl": self.alone}
         if self.section.model == "best":
             return self.methods if self.listed_alone else self.methods | unlisted
@@ -131,12 +150,17 @@ def resolve_study(
         raise LifelongError(f"{key}.agents: is {section.agents}, but there are {tasks} tasks")
     if section.agents not in (1, owners := getattr(data.source, "agents", section.agents)):
         raise LifelongError(f"{key}.agents: is {section.agents}, but the dataset has {owners}")
+    if _has_many_classes(data):
+        _check_keys_for_classes(section, data, key)
     entries = method_entries(section, data)
     methods = in_order({n: method(n, entry) for n, entry in entries.items()}, METHOD_ORDER)
     _check_names(section, methods, key)
     _check_split(section, data, key)
-    alone = method("stl", {})
-    baselines = {name: methods.get(name, alone) for name in section.baselines}
+    if _has_many_classes(data):
+        alone, baselines = methods[YARDSTICK_OF_CLASSES], {}
+    else:
+        alone = method("stl", {})
+        baselines = {name: methods.get(name, alone) for name in section.baselines}
     representation = _representation(section, data, f"{key}.representation", folder)
     study = Study(name, section, data, methods, baselines, alone, representation)
     _check_known(study, key)
@@ -146,6 +170,9 @@ def resolve_study(
 
 def method_entries(section: StudySection, data: Dataset) -> dict[str, dict[str, Any]]:
     """The methods that the config lists, or else those that suit the agents and the target."""
+    if _has_many_classes(data):
+        entries = section.methods or {name: {} for name in CLASS_METHODS}
+        return entries | {YARDSTICK_OF_CLASSES: entries.get(YARDSTICK_OF_CLASSES, {})}
     if _likelihoods(data)[0] not in USUAL:
         return section.methods or {name: {} for name in ["stl", "pooled", "mixed", "blend"]}
     return section.methods or default_methods(_agents(section, data))
@@ -165,6 +192,21 @@ def _agents(section: StudySection, data: Dataset) -> int | None:
 def _likelihoods(data: Dataset) -> Sequence[str]:
     """Those that the data may have. Only reading a table tells whether it has two classes."""
     return [data.likelihood] if data.likelihood else USUAL
+
+
+def _has_many_classes(data: Dataset) -> bool:
+    return named(data.likelihood).has_many_classes
+
+
+def _check_keys_for_classes(section: StudySection, data: Dataset, key: str) -> None:
+    given = section.model_dump(exclude_defaults=True)
+    for name in ("split", "baselines", "reference", "consensus_rounds"):
+        if name in given:
+            raise LifelongError(f"{key}.{name}: does not apply to a study of many classes")
+    if "train_fraction" in given and data.component.kind == "intents":
+        raise LifelongError(f"{key}.train_fraction: has no use, since the test rows are published")
+    if section.model == "stl":
+        raise LifelongError(f"{key}.model: stl cannot take many classes. Choose class_sums")
 
 
 def _resolve_method(

@@ -15,7 +15,9 @@ METRICS = {
     name: metric
     for family in likelihoods.LIKELIHOODS.values()
     for name, metric in family.metrics.items()
-}
+} | {"accuracy": likelihoods.MULTINOMIAL.metrics["accuracy"]}
+"""The log loss here is that of two classes. Many classes have theirs in their likelihood."""
+
 if TYPE_CHECKING:
     MetricName = str
 else:
@@ -27,6 +29,7 @@ def choose_metric(name: str | None, likelihood: str) -> str:
     family = likelihoods.named(likelihood)
     if name is not None and name not in family.metrics:
         target = "has two classes" if family.has_classes else f"is {family.targets}"
+        target = "has many classes" if family.has_many_classes else target
         raise LifelongError(
             f"`metric` is {name}, but the target {target}. Choose {' or '.join(family.metrics)}."
         )

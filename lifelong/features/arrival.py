@@ -8,10 +8,14 @@ import numpy as np
 from lifelong.arrays import Floats
 from lifelong.features.scaling import Scaling, varies
 
+# These two bound the harm of a mistyped cell.
+FARTHEST_COUNTED = 5  # median distances from the centre, in a column's scale
+GREATEST_VALUE = 6  # once drawn in, which is 200 times the scale
+
 
 @dataclass(frozen=True)
 class ArrivalScaling(Scaling):
-    """A column is centred by the first task that has it, and scaled by the first in which it varies.
+    """A column is centred on its first task's median, and scaled by the first where it varies.
 
     Until then it is 0 in every row, so no later task changes an earlier one's features. Later
     classes may lie far from the first, so values are drawn in by the inverse hyperbolic sine. Only
@@ -34,16 +38,22 @@ class ArrivalScaling(Scaling):
 
     def after(self, features: Floats) -> Self:
         """With the columns that this task is the first to show."""
-        rows = np.ma.masked_invalid(np.column_stack([features, np.zeros(len(features))]))
-        fill = np.where(np.isnan(self.fill), rows.mean(axis=0).filled(np.nan), self.fill)
-        centre = np.nan_to_num(fill) * (np.arange(len(fill)) < self.standardized)
-        spread = np.sqrt(((rows - centre) ** 2).mean(axis=0).filled(0))
-        scale = np.where(self.scale > 0, self.scale, spread * varies(centre, spread))
+        centre, scale, fill = self.centre.copy(), self.scale.copy(), self.fill.copy()
+        for k in np.flatnonzero((np.isnan(fill) | (scale == 0))[:-1]):
+            if not len(values := features[~np.isnan(features[:, k]), k]):
+                continue
+            fill[k] = np.median(values) if np.isnan(fill[k]) else fill[k]
+            if k < self.standardized:
+                centre[k], distances = fill[k], np.abs(values - fill[k])
+                if len(usual := distances[varies(centre[k], distances)]):
+                    bounded = np.minimum(distances, FARTHEST_COUNTED * np.median(usual))
+                    scale[k] = np.sqrt(np.mean(bounded**2))
         return replace(self, centre=centre, scale=scale, fill=fill)
 
     def features(self, features: Floats, ones: Floats | float = 1) -> Floats:
         x = np.where(np.isnan(features), np.nan_to_num(self.fill[:-1]), features)
         if count := self.standardized:
             scale = np.where(self.scale[:count] > 0, self.scale[:count], np.inf)
-            x[:, :count] = np.arcsinh((x[:, :count] - self.centre[:count]) / scale) / count**0.5
+            drawn_in = np.arcsinh((x[:, :count] - self.centre[:count]) / scale)
+            x[:, :count] = drawn_in.clip(-GREATEST_VALUE, GREATEST_VALUE) / count**0.5
         return x

@@ -18,8 +18,9 @@ from sklearn.utils.validation import check_is_fitted, check_random_state
 from lifelong.arrays import Floats
 from lifelong.errors import LifelongError
 from lifelong.evaluation.recipe import Recipe
-from lifelong.likelihoods import LIKELIHOODS, Likelihood, check_taken, named
+from lifelong.likelihoods import LIKELIHOODS, USUAL, Likelihood, check_taken, named
 from lifelong.likelihoods.positive import PositiveMean
+from lifelong.model.classes import ClassModel, number_classes
 from lifelong.model.file import load_model, save_model
 from lifelong.model.fitted import FittedMethod
 from lifelong.model.frames import (
@@ -44,8 +45,8 @@ class _TransferEstimator(BaseEstimator):
 
     def __init__(
         self,
-        task_column: str | int | Sequence[str | int],
-        method: Any = "blend",
+        task_column: str | int | Sequence[str | int] | None = None,
+        method: Any = None,
         *,
         features: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
@@ -131,24 +132,39 @@ class _TransferEstimator(BaseEstimator):
         return tags
 
     def _fit(self, X: Any, y: ArrayLike, classes: list[Any] | None) -> Self:
-        kind, factory, parameters = read_method(self.method)
+        kind, factory, parameters = read_method(self._chosen_method)
         recipe = Recipe(factory, parameters, seed=_seed(self.random_state))
         sheet = as_sheet(X)
         column = target_column(y, len(sheet))
-        classes = classes or (class_labels(column) if is_classifier(self) else [])
         family = self._family()
         if (own := self._method_likelihood) not in (None, family.name):
             problem = f"is {family.name}, but the method's is {own}. Leave it out of the method."
             raise ParameterError("likelihood", problem)
         check_taken(factory, family.name)
-        targets = numeric_targets(column, classes, family)
+        if family.has_many_classes:
+            targets, classes = number_classes(column, [])
+        elif self.task_column is None:
+            raise ParameterError(
+                "task_column", f"is needed, since {kind} has a model for each task"
+            )
+        else:
+            classes = classes or (class_labels(column) if is_classifier(self) else [])
+            targets = numeric_targets(column, classes, family)
         options = self.get_params(deep=False) | {"likelihood": family.name}
         columns, task_names, data = read_training_rows(sheet, targets, classes, options)
         columns = columns if has_names(X) else replace(columns, width=len(sheet.names))
-        fitted = FittedMethod.fit(data, recipe)
-        self.model_ = TableModel(kind, columns, task_names, fitted)
+        if family.has_many_classes:
+            self.model_ = ClassModel.of(kind, columns, task_names, data, recipe)
+        else:
+            self.model_ = TableModel(kind, columns, task_names, FittedMethod.fit(data, recipe))
+        fitted = self.model_.fitted
         self.notes_ = [*sheet.notes, *fitted.recipe.notes, *getattr(fitted.method, "notes_", ())]
         return self
+
+    @property
+    def _chosen_method(self) -> Any:
+        default = "class_sums" if self.task_column is None else "blend"
+        return default if self.method is None else self.method
 
     @property
     def _method_likelihood(self) -> str | None:
@@ -156,7 +172,9 @@ class _TransferEstimator(BaseEstimator):
         return self.method.likelihood if isinstance(self.method, TransferMethod) else None
 
     def _family(self) -> Likelihood:
-        return named("bernoulli")
+        taken = getattr(read_method(self._chosen_method)[1], "likelihoods", USUAL)
+        is_for_two = "bernoulli" in taken and self.task_column is not None
+        return named("multinomial" if "multinomial" in taken and not is_for_two else "bernoulli")
 
     def _encode(self, X: Any) -> EncodedRows:
         with self._new_rows(X) as sheet:
@@ -247,14 +265,33 @@ class TransferRegressor(RegressorMixin, _TransferEstimator):
 
 
 class TransferClassifier(ClassifierMixin, _TransferEstimator):
-    """Predicts one of two classes. Its arguments are `TransferRegressor`'s up to the seed."""
+    """Predicts a class. Its arguments are `TransferRegressor`'s up to the seed.
+
+    With a `task_column`, the default `method` is `blend`, which tells two classes apart in each
+    task. Without one it is `class_sums`, which takes any number of classes, and new ones later.
+
+    >>> texts, method = ["red wine", "white wine", "rye bread", "white bread"], "class_means"
+    >>> model = TransferClassifier(method=method, text_column="text")
+    >>> model = model.fit({"text": texts}, ["drink", "drink", "food", "food"])
+    >>> model = model.partial_fit({"text": ["red socks", "wool socks"]}, ["clothes", "clothes"])
+    >>> model.predict({"text": ["dry wine", "long socks"]}).tolist()
+    ['drink', 'clothes']
+    """
 
     @property
     def classes_(self) -> Any:
-        return np.array(self._model.columns.classes)
+        model = self._model
+        return model.classes if isinstance(model, ClassModel) else np.array(model.columns.classes)
 
     def partial_fit(self, X: Any, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
-        """`classes` names both classes, since the first rows may show only one."""
+        """`classes` names both classes, since the first rows may show only one. A method for
+        many classes needs no such list: each call is a further task, which may bring new ones."""
+        if isinstance(model := getattr(self, "model_", None), ClassModel):
+            with self._new_rows(X) as sheet:
+                model.add_classes(sheet, target_column(y, len(sheet)))
+            return self
+        if model is None and self._family().has_many_classes:
+            return self.fit(X, y)
         labels = None if classes is None else class_labels(classes)
         if not hasattr(self, "model_"):
             return self._fit(X, y, labels)
@@ -269,12 +306,20 @@ class TransferClassifier(ClassifierMixin, _TransferEstimator):
     def predict_proba(self, X: Any) -> Floats:
         """A column of probabilities for each of `classes_`."""
         probabilities = self._model.predict(self._encode(X))
+        if probabilities.ndim == 2:
+            return probabilities
         return np.column_stack([1 - probabilities, probabilities])
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
+        tags.classifier_tags.multi_class = self._takes_many_classes()
         return tags
+
+    def _takes_many_classes(self) -> bool:
+        try:
+            return self._family().has_many_classes
+        except LifelongError:  # scikit-learn asks before `fit` has refused a bad `method`
+            return False
 
 
 def load(

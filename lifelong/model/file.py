@@ -15,6 +15,7 @@ from lifelong.evaluation.recipe import Recipe
 from lifelong.features.encoder import Encoder
 from lifelong.model import earlier_formats
 from lifelong.model.archive import read_archive, write_archive
+from lifelong.model.classes import ClassModel, FittedClasses, fit_classes
 from lifelong.model.coefficients import needs_resampling
 from lifelong.model.fitted import FittedMethod, fit_method
 from lifelong.model.intervals import Calibration
@@ -54,6 +55,8 @@ def save_model(
         raise LifelongError(refusal_without_rows(recipe.parameters.get("estimator", model.kind)))
     if keep_rows:
         fitted.check_can_learn()
+    elif isinstance(model, ClassModel):
+        model.check_hides_rows()
     elif needs_resampling(fitted):
         model.coefficients()  # Their standard errors are then known, and go in the file.
     fitted.hide_rows()
@@ -91,7 +94,8 @@ def load_model(path: Path, allow: Allowed) -> tuple[TableModel, list[str]]:
     except LifelongError as error:
         raise LifelongError(f"{path}: {error}") from None
     columns["encoder"] = Encoder.from_json(columns["encoder"])
-    model = TableModel(kind, Columns(**columns), description["task_names"], fitted)
+    model_class = ClassModel if isinstance(fitted, FittedClasses) else TableModel
+    model = model_class(kind, Columns(**columns), description["task_names"], fitted)
     sample = arrays.get("sample_prediction")
     is_same = sample is None or np.allclose(_sample_predictions(fitted), sample, atol=0)
     return model, [] if is_same else [REFITTED_DIFFERENTLY]
@@ -138,12 +142,15 @@ def _restore(method: type, description: dict[str, Any], arrays: Any) -> FittedMe
     more = {field: arrays.get(name) for field, name in DATA_ARRAYS.items()}
     owners = parts.pop("agent_of_task")
     data = TaskData(tasks=tasks, agent_of_task=owners, **more, **description["data"])
+    has_many = data.family.has_many_classes
     if (state := parts.pop("state")) is None:
-        learned = fit_method(recipe, data.encoded()[1], parts["scaling"])
+        learned = (fit_classes if has_many else fit_method)(
+            recipe, data.encoded()[1], parts["scaling"]
+        )
     else:
         learned = restored(recipe.make(data), range(n_tasks), state)
     parts["label_means"] = {int(place): means for place, means in parts["label_means"].items()}
-    fitted = FittedMethod(recipe, data, method=learned, **parts)
+    fitted = (FittedClasses if has_many else FittedMethod)(recipe, data, method=learned, **parts)
     if fitted.hides_rows:
         fitted.hide_rows()
     return fitted

@@ -106,10 +106,10 @@ def class_labels(y: ArrayLike) -> list[Any]:
     labels = pd.Series(y).drop_duplicates().tolist()
     if len(labels) != 2:
         raise LifelongError(
-            "Only binary classification is supported. lifelong predicts a number or one of two "
-            f"classes, and y has {len(labels)} class(es): "
-            f"{listed(map(repr, labels), most=6)}. With more than two, fit one class against the "
-            "rest; for a continuous number, use TransferRegressor."
+            "Only binary classification is supported by this method, which predicts one of two "
+            f"classes, and y has {len(labels)} class(es): {listed(map(repr, labels), most=6)}. "
+            'For more than two, use method="class_sums"; for a continuous number, use '
+            "TransferRegressor."
         )
     return sorted(labels)
 

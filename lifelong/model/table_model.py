@@ -61,7 +61,7 @@ class Columns:
         return cls(
             task=schema.task_column,
             encoder=Encoder.from_json(schema.encoder),
-            classes=_typed(schema.classes),
+            classes=typed_labels(schema.classes),
             time=schema.time_column,
             text=schema.text_column,
             exposure=schema.exposure_column,
@@ -89,7 +89,7 @@ class Columns:
     def settings(self) -> dict[str, Any]:
         """The arguments of an estimator that would read a table in this way."""
         settings: dict[str, Any] = {
-            "task_column": self.task,
+            "task_column": self.task or None,
             "features": list(self.encoder.columns),
             "categorical": [c.name for c in self.encoder.encodings if c.kind == "label"],
             "bad_rows": "fill" if self.encoder.fill else "error",
@@ -246,7 +246,7 @@ class TableModel:
         )
 
 
-def _typed(labels: list[str]) -> list[Any]:
+def typed_labels(labels: list[str]) -> list[Any]:
     """Labels such as 0 and 1, or True and False, as the values that pandas would read."""
     try:
         values = [json.loads(label.lower()) for label in labels]

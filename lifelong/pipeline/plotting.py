@@ -11,7 +11,8 @@ from matplotlib.figure import Figure
 from lifelong.config.figures import FigureSection, check_colours, resolve_style
 from lifelong.config.sections import unknown, validate
 from lifelong.errors import LifelongError
-from lifelong.report import forecasts, outputs, scenarios, studies, sweeps
+from lifelong.report import classes, forecasts, outputs, scenarios, studies, sweeps
+from lifelong.report.classes.section import is_about_classes
 from lifelong.report.forecasts import is_forecast
 from lifelong.report.options import FigureOptions
 from lifelong.report.result import Result
@@ -53,6 +54,8 @@ def plot(result: xr.Dataset | str | os.PathLike, **options: Any) -> Figure:
 def _main_figure(result: Result) -> outputs.Figure:
     if "setting_1" in result:
         return sweeps.CURVES
+    if is_about_classes(result):
+        return classes.ACCURACY
     if "task_score" in result:
         return studies.LEARNING
     if is_forecast(result):

@@ -62,6 +62,10 @@ def guess_target(sheet: Sheet, columns: Sequence[pd.Series], task: pd.Series | N
     return guess_among(likely, likely + outcomes)
 
 
+def is_named_as_outcome(name: str) -> bool:
+    return bool(TARGET_NAMES.fullmatch(words(name)) or OUTCOME_WORDS.search(words(name)))
+
+
 def guess_among(likely: Sequence[pd.Series], candidates: Sequence[pd.Series]) -> Guess:
     names = list(dict.fromkeys(column.name for column in candidates))
     return Guess(likely[0].name if len(likely) == 1 else None, names)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from lifelong.features.sheets import fit_encoder
+from lifelong.propose import classes
 from lifelong.propose.answers import comments, entries
 from lifelong.propose.survey import survey_groups
 from lifelong.tables.cells.labels import read_categories
@@ -76,11 +77,17 @@ def propose_study(file: TableFile, source: Mapping[str, Any], **given: Any) -> s
     fit_encoder(table.sheet, table.features.assign(**labels), fill=True)
     # The reader lists the columns that are not features, but the survey has said why already.
     notes = [note for note in table.sheet.notes if "`features` does not list" not in note]
+    parts = {
+        "rows": len(table.targets),
+        "notes": comments(survey.remarks + notes),
+        "settings": entries({**source, **survey.settings}, indent=4) + question,
+    }
+    if grouping.likelihood == "multinomial":
+        encoder = classes.REPRESENTATION if table.texts else ""
+        return classes.STUDY.format(**parts, classes=len(table.classes), representation=encoder)
     return STUDY.format(
-        rows=len(table.targets),
+        **parts,
         tasks=len(table.task_names),
-        notes=comments(survey.remarks + notes),
-        settings=entries({**source, **survey.settings}, indent=4) + question,
         seeds=SEVERAL_SEEDS if table.times is None else ONE_SEED,
         split=SPLIT_ROWS if table.times is None else SPLIT_TIME,
         methods="\n".join(f"      {name}: {{}} # {what}" for name, what in METHODS.items()),

@@ -1,11 +1,11 @@
 """The settings that a table of grouped rows suggests: its columns' roles, and its features."""
 
-import numpy as np
 import pandas as pd
 
 from lifelong.errors import LifelongError
 from lifelong.propose import roles
 from lifelong.propose.answers import Survey
+from lifelong.propose.classes import classes_per_task, holds_sentences, settle_classes
 from lifelong.propose.gaps import ask_about_gaps
 from lifelong.propose.leaks import determines, exact_formula
 from lifelong.propose.likelihood import choose_likelihood
@@ -14,7 +14,7 @@ from lifelong.tables.cells.times import read_time
 from lifelong.tables.columns import mixes_units, read_as, read_column
 from lifelong.tables.file import ROLES
 from lifelong.tables.grouped.shapes import refuse_wide_form
-from lifelong.tables.grouped.target import read_target_column
+from lifelong.tables.grouped.target import read_class_column, read_target_column
 from lifelong.tables.identifiers import is_identifier, is_numbered_grouping
 from lifelong.tables.kinds import kind_of
 from lifelong.tables.sheet import Sheet, quoted
@@ -22,7 +22,6 @@ from lifelong.tables.spelling import as_names
 from lifelong.tables.task_labels import filled_down, joined_labels, read_task_column
 
 FEW_LABELS = 30  # a column with more is proposed as a feature only if its labels recur
-SENTENCE_WORDS = 3  # on average, for a column to be offered as the text
 
 
 def survey_groups(
@@ -41,6 +40,8 @@ def survey_groups(
         f"Left out {n!r}: it holds lists." for n in sheet.names if sheet.is_nested(n)
     ]
     columns = survey.other_columns()
+    if settle_classes(survey, columns, likelihood):
+        return _with_classes(survey, columns, bad_rows)
     _choose_task_and_target(columns, survey)
     tasks = _task_columns(survey)
     task, target = joined_labels(tasks), read_target_column(sheet, settings["target"])
@@ -54,9 +55,34 @@ def survey_groups(
         survey, [*tasks, target, *time, *_agent_and_exposure(survey)], features, bad_rows
     )
     survey.ask()
-    text = settings.get("text_column")
-    if columns and not (features or time or text or "exposure_column" in settings):
+    if columns and not (features or time or settings.keys() & {"text_column", "exposure_column"}):
         raise LifelongError(" ".join([f"{sheet.source} has no feature column.", *survey.remarks]))
+    return _completed(survey, likelihood, features, time, bad_rows)
+
+
+def _with_classes(survey: Survey, columns: list[pd.Series], bad_rows: str | None) -> Survey:
+    """Unless the user has named a task column, the classes are dealt out to make the tasks."""
+    target = read_class_column(survey.sheet, survey.settings["target"])
+    tasks = _task_columns(survey) if "task_column" in survey.settings else []
+    columns = [column for column in columns if column.name not in survey.taken]
+    features = _choose_features(columns, joined_labels(tasks or [target]), target, survey)
+    time = _time_columns(survey)
+    ask_about_gaps(survey, [*tasks, target, *time], features, bad_rows)
+    survey.ask()
+    survey = _completed(survey, "multinomial", features, time, bad_rows)
+    if not tasks:
+        survey.settings["classes_per_task"] = classes_per_task(target)
+    return survey
+
+
+def _completed(
+    survey: Survey,
+    likelihood: str | None,
+    features: list[pd.Series],
+    time: list[pd.Series],
+    bad_rows: str | None,
+) -> Survey:
+    sheet, settings, text = survey.sheet, survey.settings, survey.settings.get("text_column")
     survey.settings = {key: settings[key] for key in ROLES if key in settings}
     if likelihood:
         survey.settings["likelihood"] = likelihood
@@ -124,7 +150,7 @@ def _why_left_out(sheet: Sheet, column: pd.Series, task: pd.Series) -> str | Non
         return "it looks like an identifier" if is_identifier(sheet, column) else None
     count = column.nunique()
     if is_label and (count > FEW_LABELS or is_identifier(sheet, column)):
-        if np.mean([len(label.split()) for label in column.cat.categories[:100]]) >= SENTENCE_WORDS:
+        if holds_sentences(column):
             return "it holds sentences. To learn from them, name it with --text-column"
         if 2 * count > column.count():
             return f"it is text with {count:,} different values"

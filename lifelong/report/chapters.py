@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from lifelong.report.claims.section import network_section, thesis_section
+from lifelong.report.classes.section import class_section, is_about_classes
 from lifelong.report.feedback.section import feedback_section
 from lifelong.report.forecasts import is_forecast
 from lifelong.report.forecasts.section import forecast_section
@@ -55,7 +56,11 @@ def chapters(
     if feedback := feedback_section(regrets):
         found.append(Chapter("Partial feedback", feedback))
     for study in map(read, studies):
-        section = study_section(study, models.get(study.name)) + network_section(study)
+        files = models.get(study.name)
+        if is_about_classes(study):
+            section = class_section(study, files.model if files else None)
+        else:
+            section = study_section(study, files) + network_section(study)
         found.append(_chapter("study", study, section))
     found += [_chapter("sweep", r, sweep_section(r)) for r in map(read, sweeps)]
     found.sort(key=lambda chapter: not _comes_first(chapter.result))

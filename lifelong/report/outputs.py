@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, Literal
 
-SUBJECTS = ("scenarios", "forecasts", "feedback", "sweeps", "studies", "models")
+SUBJECTS = ("scenarios", "forecasts", "feedback", "sweeps", "studies", "models", "classes")
 
 Condition = Callable[[Any], object]
 """Is given the config's entry: its scenario, study or sweep."""
@@ -16,6 +16,11 @@ Condition = Callable[[Any], object]
 
 def always(entry: Any) -> bool:
     return True
+
+
+def has_task_models(study: Any) -> bool:
+    """Whether each task of a study has its own model. Many classes have one for all tasks."""
+    return not study.has_many_classes
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
-from lifelong.likelihoods import Likelihood, named
-from lifelong.parameters import ParameterError
+from lifelong.likelihoods import MULTINOMIAL, Likelihood, named
+from lifelong.parameters import Count, ParameterError
 from lifelong.tables.limits import MAX_FILE_BYTES, MAX_WORKBOOK_BYTES
 from lifelong.tables.spelling import Spelling, folded
 
@@ -90,7 +90,7 @@ class TableFile(Spelling):
 class Grouping:
     """The roles of the columns of grouped rows, whether those are in a file or in a data frame."""
 
-    task_column: str | list[str]
+    task_column: str | list[str] | None = None  # only a target of many classes can do without
     time_column: str | list[str] | None = None
     text_column: str | None = None
     agent_column: str | None = None
@@ -104,15 +104,33 @@ class Grouping:
 
 @dataclass(kw_only=True)
 class GroupedFile(Grouping, TableFile):
-    """Rows that each belong to a task, with features and a target."""
+    """Rows that each belong to a task, with features and a target.
+
+    With `classes_per_task` the target holds many classes, and dealing them out makes the tasks.
+    """
 
     target: str
+    classes_per_task: Count | None = None
 
     column_keys = (*ROLES, "features", "categorical")
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.classes_per_task:
+            self.likelihood = self.likelihood or MULTINOMIAL.name
+            self._check_dealing()
+        elif not self.task_column:
+            problem = "is missing. Name it or, if the target holds classes, set `classes_per_task`"
+            raise ParameterError("task_column", problem)
         check_exposure(self.exposure_column, named(self.likelihood))
+
+    def _check_dealing(self) -> None:
+        if self.likelihood != MULTINOMIAL.name:
+            problem = f"is {self.likelihood}, but `classes_per_task` needs multinomial"
+            raise ParameterError("likelihood", problem)
+        for key in ("task_column", "agent_column"):
+            if getattr(self, key):
+                raise ParameterError(key, "has no use, since `classes_per_task` makes the tasks")
 
 
 def check_exposure(exposure_column: str | int | None, family: Likelihood) -> None:

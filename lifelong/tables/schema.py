@@ -10,9 +10,9 @@ from lifelong.tables.spelling import joined_name
 class Schema:
     """It travels with a table's tasks, so that reports and models can use the user's words."""
 
-    task_column: str | list[str]
+    task_column: str | list[str]  # an empty list if there is none
     target: str
-    classes: list[str]  # the labels of class 0 and class 1; empty for a regression
+    classes: list[str]  # the labels of the classes, from class 0; empty for a regression
     time_column: str | None = None
     text_column: str | None = None
     encoder: str  # the fitted `Encoder`, as JSON

@@ -139,7 +139,7 @@ def test_a_study_past_the_limit_is_refused_from_its_size_alone():
 
 def test_every_kind_describes_itself_and_costs_more_for_more_rows():
     kinds = METHOD.kinds.values()
-    assert len({kind.style for kind in kinds}) == len(kinds)
+    assert len({(kind.style, "multinomial" in kind.likelihoods) for kind in kinds}) == len(kinds)
     named = [kind for kind in kinds if kind is not ScikitLearn]  # It goes by its entry.
     assert len({kind.label for kind in named}) == len(named)
     for kind in kinds:

@@ -13,6 +13,7 @@ from lifelong.model.kinds import BUILT_IN
 pytestmark = pytest.mark.filterwarnings("ignore:.*tasks that the model has not seen")
 
 CASES = [(kind, name) for kind, method in BUILT_IN.items() for name in method.likelihoods]
+CASES = [case for case in CASES if case[1] in LIKELIHOODS]  # Many classes have their own test.
 ESTIMATORS = {"normal": "Ridge", "bernoulli": "LogisticRegression", "poisson": "PoissonRegressor"}
 SIZES = [2, 3, 4, 4, 4, 5, 14, 20]
 FEATURES = ["dose", "pulse", "weight", "ward"]

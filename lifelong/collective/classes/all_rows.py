@@ -16,7 +16,7 @@ class AllRows(SoftmaxLayer):
     Parameters
     ----------
     learning_rate, epochs
-        The size of Adam's first steps, and its passes over the rows for each task.
+        The size of the first gradient steps, and the passes over the rows for each task.
     n_agents
         How many agents take the tasks in turn. They send their rows to one learner.
     fit_intercept

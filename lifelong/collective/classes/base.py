@@ -225,4 +225,6 @@ def _read_labels(y: Any) -> tuple[list[Hashable], Ints]:
         labels = [None]
     if None in labels:
         raise LifelongError("y must hold one name or number for each row, and none may be missing")
-    return [x.item() if isinstance(x, np.number | np.str_ | np.bool_) else x for x in labels], numbers
+    return [
+        x.item() if isinstance(x, np.number | np.str_ | np.bool_) else x for x in labels
+    ], numbers

@@ -84,7 +84,10 @@ class ClassSums(SumsMethod):
         from scipy.linalg.blas import dsyrk  # slow to import
 
         for start in range(0, len(x), BLOCK_ROWS):
-            z, own = self._random_features(x[start : start + BLOCK_ROWS]), classes[start:][:BLOCK_ROWS]
+            z, own = (
+                self._random_features(x[start : start + BLOCK_ROWS]),
+                classes[start:][:BLOCK_ROWS],
+            )
             sums.squares[...] = dsyrk(1.0, z.T, beta=1.0, c=sums.squares, lower=1, overwrite_c=1)
             for place in np.unique(own):
                 sums.totals[place] += z[own == place].sum(axis=0)

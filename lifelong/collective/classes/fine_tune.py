@@ -6,6 +6,7 @@ import numpy as np
 
 from lifelong.arrays import Ints
 from lifelong.collective.classes.softmax import SoftmaxLayer
+from lifelong.parameters import Positive
 
 
 @dataclass(eq=False, kw_only=True)
@@ -15,7 +16,7 @@ class FineTune(SoftmaxLayer):
     Parameters
     ----------
     learning_rate, epochs
-        The size of Adam's first steps, and its passes over the rows for each task.
+        The size of the first gradient steps, and the passes over the rows for each task.
     n_agents
         How many agents take the tasks in turn. They send their rows to one learner.
     fit_intercept
@@ -29,6 +30,8 @@ class FineTune(SoftmaxLayer):
     label = "Fine-tuning"
     description = "Goes on training a softmax layer with each task, and keeps only its weights."
     style = 1
+
+    learning_rate: Positive = 0.3  # Larger steps forget more.
 
     def _rows_to_keep(self, classes: Ints, rng: np.random.Generator) -> Ints:
         return np.empty(0, dtype=np.int64)

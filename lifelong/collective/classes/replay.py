@@ -20,7 +20,7 @@ class Replay(SoftmaxLayer):
     rows_per_class
         How many rows of each class it keeps. They are chosen at random.
     learning_rate, epochs
-        The size of Adam's first steps, and its passes over the rows for each task.
+        The size of the first gradient steps, and the passes over the rows for each task.
     n_agents
         How many agents take the tasks in turn. They send their rows to one learner.
     fit_intercept

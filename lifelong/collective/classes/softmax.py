@@ -1,4 +1,4 @@
-"""A softmax layer that is trained by Adam, on each task and on whatever rows it has kept."""
+"""A softmax layer, trained by stochastic gradient descent on each task and on any kept rows."""
 
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -16,6 +16,7 @@ from lifelong.transfer.cost import Cost, StudySize
 
 BATCH_ROWS = 128
 FEWEST_UPDATES = 100  # however few the rows are
+MOMENTUM = 0.9
 HELD_OUT_SHARE = 0.2
 
 
@@ -27,7 +28,7 @@ class SoftmaxLayer(ClassMethod):
     starts_afresh: ClassVar[bool] = False  # for each task, and not from the weights that it has
     balances_classes: ClassVar[bool] = False  # whether each class is drawn equally often
 
-    learning_rate: Positive = 1.0
+    learning_rate: Positive = 10.0
     epochs: Count = 10
 
     @classmethod
@@ -75,14 +76,11 @@ class SoftmaxLayer(ClassMethod):
         updates = max(FEWEST_UPDATES, self.epochs * len(x) // BATCH_ROWS)
         chances = 1 / np.bincount(classes)[classes] if self.balances_classes else np.ones(len(x))
         draws = rng.choice(len(x), (updates, BATCH_ROWS), p=chances / chances.sum())
-        mean, square = np.zeros_like(weights), np.zeros_like(weights)
-        for t, rows in enumerate(draws, 1):
+        velocity = np.zeros_like(weights)
+        for done, rows in enumerate(draws):
             gradient = MULTINOMIAL.gradient(x[rows] @ weights.T, classes[rows]).T @ x[rows]
-            mean += 0.1 * (gradient - mean)
-            square += 0.001 * (gradient**2 - square)
-            step = self.learning_rate * (1 - (t - 1) / updates) / x.shape[1] ** 0.5
-            step *= (1 - 0.999**t) ** 0.5 / (1 - 0.9**t)
-            weights -= step * mean / (np.sqrt(square) + 1e-6)
+            velocity = MOMENTUM * velocity + gradient / BATCH_ROWS
+            weights -= self.learning_rate * (1 - done / updates) * velocity
         return weights
 
     def _scores(self, x: Floats) -> Floats:

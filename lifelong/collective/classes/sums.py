@@ -61,7 +61,10 @@ class SumsMethod(ClassMethod):
 
     def _share(self, batches: list[Batch]) -> None:
         """Each agent adds its own rows to what its children sent, and sends that to its parent."""
-        graph, before = make_graph(self.graph, self.n_agents, self.random_state), self._counts.copy()
+        graph, before = (
+            make_graph(self.graph, self.n_agents, self.random_state),
+            self._counts.copy(),
+        )
         held = {0: Sums(self._counts, self._totals, self._squares)}
         for agent, parent in spanning_tree(graph):
             for _, x, classes in (batch for batch in batches if batch.agent == agent):

@@ -40,7 +40,10 @@ def _as_source_of_texts(dataset: Component) -> Component:
     grouping = _settings_of(GroupedFile) - _settings_of(TableFile) - {"text_column"}
     unused = grouping | _settings_of(Recorded)
     settings = dataset.identity or dataset.parameters
-    return replace(dataset, identity={k: v for k, v in settings.items() if k not in unused})
+    identity = {key: value for key, value in settings.items() if key not in unused}
+    if not dataset.files and settings.get("classes_per_task"):
+        identity["has_classes"] = True  # A published set then has other rows.
+    return replace(dataset, identity=identity)
 
 
 def _settings_of(source: type) -> set[str]:

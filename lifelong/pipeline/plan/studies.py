@@ -29,23 +29,22 @@ def plan_study(plan: Plan, experiment: Experiment, name: str) -> None:
     if not study.candidates:
         chosen.pop("model", None)
     held_out = 4 * (len(study.methods) + 5) * study.size.rows
+    inputs: dict[str, Any] = {"methods": transfer_jobs(plan, study, study.methods)}
+    arguments: dict[str, Any] = {"split": section.split_settings()}
+    if not study.has_many_classes:
+        inputs["baselines"] = transfer_jobs(plan, study, study.baselines)
+        inputs["alone"] = _runs(plan, study, "stl", study.alone)
+        arguments |= {"listed_alone": study.listed_alone, "reference": section.reference}
     plan.published(
         "study",
         name,
-        inputs={
-            "methods": transfer_jobs(plan, study, study.methods),
-            "baselines": transfer_jobs(plan, study, study.baselines),
-            "alone": _runs(plan, study, "stl", study.alone),
-        },
+        step="class_study" if study.has_many_classes else None,
+        inputs=inputs,
         outputs={
             "gathered": f"transfer/{name}.nc",
             "predictions": f"transfer/{name}.predictions.csv",
         },
-        arguments={
-            "split": section.split_settings(),
-            "listed_alone": study.listed_alone,
-            "reference": section.reference,
-        },
+        arguments=arguments,
         settings={
             "agents": section.agents,
             **section.split_settings(),
@@ -84,6 +83,7 @@ def _runs(plan: Plan, study: Study, name: str, method: Component) -> list[Job]:
         plan.cached(
             "transfer",
             [study.name, name],
+            step="class_transfer" if study.has_many_classes else None,
             seed=seed,
             inputs=_data_inputs(plan, study, seed),
             arguments=arguments,
@@ -123,7 +123,7 @@ def _fit_job(plan: Plan, study: Study, candidates: Mapping[str, Component]) -> J
         },
         arguments={
             "candidates": list(candidates.values()),
-            "split": study.section.split_settings(),
+            **study.section.split_settings(),
             "keep_rows": study.section.keep_rows,
             **_fitting_arguments(study),
         },
@@ -162,5 +162,9 @@ def _needs(study: Study, method: Component, repeats: int = 1, further_fits: int 
     estimate = method.factory.cost if method.is_built_in else TransferMethod.cost
     cost = estimate(study.size, method.parameters)
     is_tuned = getattr(method.factory, "grid", {}).keys() - method.parameters.keys()
+    if study.has_many_classes:  # Tuning sees one task, and saving takes no further fit.
+        return Needs(
+            30 + cost.seconds * (2 if method.is_built_in else 100), cost.values, base_mb=600
+        )
     fits = repeats * (FITS_OF_TUNING if is_tuned or not method.is_built_in else 1) + further_fits
     return Needs(10 + fits * cost.seconds, cost.values, base_mb=600)

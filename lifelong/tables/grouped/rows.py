@@ -25,7 +25,7 @@ from lifelong.tables.grouped.feature_columns import (
     with_numbered_labels,
 )
 from lifelong.tables.grouped.shapes import refuse_time_without_year, refuse_wide_form
-from lifelong.tables.grouped.target import encode_target, read_target_column
+from lifelong.tables.grouped.target import encode_target, read_class_column, read_target_column
 from lifelong.tables.grouped.wild import Observed
 from lifelong.tables.kinds import kind_of, labels_of
 from lifelong.tables.sheet import Sheet, quoted
@@ -39,7 +39,7 @@ from lifelong.tables.task_labels import (
 
 
 class Targets(NamedTuple):
-    """A number for each row. With `classes`, which are their labels, the numbers are 0 and 1."""
+    """A number for each row. If there are `classes`, it is a place among those labels."""
 
     values: Floats
     classes: list[str]
@@ -86,7 +86,9 @@ class _Columns(NamedTuple):
         )
 
     def observed(self, targets: Floats, family: Likelihood) -> Observed:
-        task_of_row, task_names = labels_of(joined_labels(self.tasks))
+        task_of_row, task_names = np.zeros(len(targets), dtype=np.int64), ["all rows"]
+        if self.tasks:
+            task_of_row, task_names = labels_of(joined_labels(self.tasks))
         exposure = self.roles.get("exposure_column")
         return Observed(
             sheet=self.sheet,
@@ -127,7 +129,7 @@ def read_grouped(file: Grouping, sheet: Sheet, given: Targets | None = None) -> 
     sheet, roles, features, task_of_row = read.sheet, read.roles, read.features, rows.task_of_row
     if time is not None:
         refuse_time_without_year(sheet, roles["time_column"], task_of_row, file.categorical or [])
-    if file.categorical is None:
+    if file.categorical is None and not family.has_many_classes:
         features = with_numbered_labels(
             sheet, features, time, rows.response, task_of_row, are_listed=file.features is not None
         )
@@ -190,7 +192,9 @@ def _read_columns(file: Grouping, sheet: Sheet, names: dict[str, Any]) -> _Colum
         problem = f"{sheet.source} has no feature column. To use none, set `features: []`."
         raise LifelongError(" ".join([problem, *sheet.notes]))
     roles = {}
-    if name := names.get("target"):
+    if (name := names.get("target")) and named(file.likelihood).has_many_classes:
+        roles["target"] = read_class_column(sheet, name)
+    elif name:
         is_categorical = name in [sheet.find(n, "categorical") for n in file.categorical or []]
         roles["target"] = read_target_column(sheet, name, is_categorical)
     if time:
@@ -202,7 +206,7 @@ def _read_columns(file: Grouping, sheet: Sheet, names: dict[str, Any]) -> _Colum
     if name := names.get("text_column"):
         is_missing = (sheet.distinct(name)[1] == "") & (file.bad_rows != "fill")
         roles["text_column"] = read_labels(sheet, name, is_missing, key=str)
-    tasks = [read_task_column(sheet, name) for name in as_names(names["task_column"])]
+    tasks = [read_task_column(sheet, name) for name in as_names(names.get("task_column", []))]
     return _Columns(sheet, tasks, roles, features, time.order if time else None)
 
 
@@ -236,7 +240,9 @@ def _faults(file: Grouping, read: _Columns) -> Iterator[_Fault]:
 def _kept_rows(file: Grouping, read: _Columns, may_drop: bool) -> Bools:
     """All rows but subtotals and, where `bad_rows` allows it, those that lack a usable value."""
     sheet = read.sheet
-    is_data = ~np.any([subtotal_rows(sheet, column) for column in read.tasks], axis=0)
+    is_data = np.ones(len(sheet), dtype=bool)
+    for column in read.tasks:
+        is_data &= ~subtotal_rows(sheet, column)
     if not is_data.all():
         sheet.notes.append(f"Left out subtotals: row {sheet.row_numbers(~is_data)}.")
     faults = [fault._replace(rows=fault.rows & is_data) for fault in _faults(file, read)]
@@ -257,6 +263,8 @@ def _kept_rows(file: Grouping, read: _Columns, may_drop: bool) -> Bools:
         f"Dropped {bad.sum():,} of {is_data.sum():,} rows with a missing or unusable cell, in "
         f"{counts}: row {sheet.row_numbers(bad)}."
     )
+    if not read.tasks:
+        return kept
     tasks = joined_labels(read.tasks)
     if lost := set(labels_of(tasks[is_data])[1]) - set(labels_of(tasks[kept])[1]):
         sheet.notes.append(f"No row is left of the task(s) {quoted(sorted(lost))}.")
