@@ -30,7 +30,8 @@ def plot(result: xr.Dataset | str | os.PathLike, **options: Any) -> Figure:
     section = validate(FigureSection, options, "plot")
     given = section.model_dump(mode="json", include=set(vars(FigureOptions())))
     style = resolve_style(section.style, Path.cwd())
-    chosen = FigureOptions(**given | {"style": style and str(style)})
+    given["style"] = style and str(style)
+    chosen = FigureOptions(**given)
     if isinstance(result, xr.Dataset):
         read = Result.of_dataset(result, chosen)
     elif isinstance(result, str | os.PathLike) and Path(result).is_file():

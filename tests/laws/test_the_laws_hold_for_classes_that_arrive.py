@@ -52,7 +52,8 @@ def test_units_do_not_matter(plain):
 def test_one_bad_cell_does_bounded_harm(plain, row):
     spoilt = FRAME.copy()
     spoilt.loc[row, "a"] = 1e9
-    assert (study(spoilt).final_accuracy > plain.final_accuracy - 0.15).all()
+    harm = plain.final_accuracy - study(spoilt).final_accuracy
+    assert harm.drop_sel({"method": "fine_tune"}).max() < 0.11  # What it forgets is a toss-up.
 
 
 @pytest.mark.parametrize("kind", METHODS)

@@ -60,15 +60,15 @@ def test_scores_follow_from_the_matrix_and_the_predictions(result):
         first.accuracy_by_task[:, -1], right.groupby(first.task_of_row).mean()
     )
     np.testing.assert_allclose(result.average_accuracy, result.accuracy.mean("after_task"))
-    latest = first.sel(method="latest")
+    latest = first.sel({"method": "latest"})
     assert latest.forgetting == pytest.approx(np.diag(latest.accuracy_by_task)[:-1].mean())
     assert latest.numbers_kept == 2 * 64 + 2 and np.isnan(latest.final_log_loss)
-    assert (result.final_accuracy.sel(method="class_sums") > 0.95).all()
+    assert (result.final_accuracy.sel({"method": "class_sums"}) > 0.95).all()
     assert result.task_name[0].values.tolist() != result.task_name[1].values.tolist()
 
 
 def test_a_users_method_is_tuned_on_the_first_task_alone(result):
-    assert set(result.tuned.sel(method="latest").values) == {'{"sign": 1}'}
+    assert set(result.tuned.sel({"method": "latest"}).values) == {'{"sign": 1}'}
     tuning, tasks = Latest.given[:2], Latest.given[2:7]
     assert tuning == [tasks[0]] * 2 and set().union(*tasks) == set(range(10))
 
