@@ -19,7 +19,7 @@ STUDY = {"dataset": "sphere", "agents": 3}
         ({"datasets__sphere__noise": float("nan")}, "datasets.sphere.noise"),
         ({"datasets__sphere__rank": 9}, "datasets.sphere.rank: must be at most `dimension`"),
         ({"datasets__sphere__kind": "lineal"}, "datasets.sphere.kind: .*did you mean 'linear'"),
-        ({"datasets__t": {"kind": "table", "path": "no.csv"}}, "datasets.t.task_column"),
+        ({"datasets__t": {"kind": "table", "path": "no.csv"}}, "datasets.t.target"),
         ({"scenarios__easy__dataset": "cube"}, "scenarios.easy.dataset: unknown dataset 'cube'"),
         ({"scenarios__easy__learner__lipschitz": 4}, "scenarios.easy.learner.step: give either"),
         ({"scenarios__easy__losses": "l.csv"}, "scenarios.easy: give either"),
