@@ -1,6 +1,6 @@
 """Classes that arrive: CLINC150 in ten tasks, on the vectors of all-MiniLM-L6-v2.
 
-It needs the `text` extra. Give it the path of a .npy file, where it keeps the vectors between runs:
+It needs the `text` extra. Given the path of a .npy file, it keeps the vectors there between runs:
 
     OMP_NUM_THREADS=1 python benchmarks/classes.py vectors.npy
 """
@@ -10,6 +10,7 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -78,4 +79,5 @@ def main(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    with TemporaryDirectory() as folder:
+        main(Path(sys.argv[1]) if sys.argv[1:] else Path(folder, "vectors.npy"))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.manual import follow, follow_the_tutorial
+from tests.manual import copy_example_tables, follow, follow_the_tutorial
 from tests.project import ROOT, SMALL
 
 NEWEST_PYTHON = "python=3.15"
@@ -110,6 +110,17 @@ def test_an_example_runs_from_an_installed_package(installed, outside, example, 
     outside.write(text)
     outside.lifelong("run", "--config", "seeds=[0]")
     assert outside.table(f"{example}/summary.csv").meta_regret.notna().all()
+
+
+@pytest.mark.installed
+@pytest.mark.parametrize("installed", ["wheel"], indirect=True)
+def test_labelled_texts_become_a_model_that_learns_a_new_class(installed, outside):
+    outside.use(installed)
+    copy_example_tables(outside)
+    follow(outside, "classes")  # Its last line asserts that the new class is predicted.
+    assert outside.table("../predictions.csv").probability.between(0, 1).all()
+    accuracy = outside.table("tables/messages.csv").set_index("method").final_accuracy
+    assert accuracy["class_sums"] > accuracy["fine_tune"]
 
 
 @pytest.mark.installed
