@@ -25,7 +25,7 @@ from lifelong.meta.plays import is_bandit
 from lifelong.parameters import build
 from lifelong.within.carried import shown
 from lifelong.within.grid import candidates_of
-from lifelong.within.starts import one_number
+from lifelong.within.starts import class_scores, one_number
 
 __all__ = [
     "check_learner",
@@ -104,8 +104,12 @@ def check_online_method(method: type, /, **parameters: Any) -> None:
 
     Every candidate of the `grid` must be one that the class can be made with. The one that a
     scenario follows first is checked, unless the `parameters` give other values.
+
+    With `n_classes`, the labels are those of so many classes, and a prediction must be a score for
+    each. The class is given that number only if it has such a parameter.
     """
     name, rng = method.__name__, np.random.default_rng(0)
+    n_classes = parameters.pop("n_classes", 0)
     for needed in ("begin_task", "predict", "update", "end_task"):
         if not hasattr(method, needed):
             raise AssertionError(f"{name} has no method {needed}()")
@@ -113,19 +117,34 @@ def check_online_method(method: type, /, **parameters: Any) -> None:
     for size in (12, 1, 30, 3, 9):
         x = rng.uniform(-0.5, 0.5, (size, N_FEATURES)) * (np.arange(size) % 10 != 2)[:, None]
         y = x @ rng.normal(weights, 0.3) + rng.normal(0, 0.1, size)
-        tasks.append((x, 1.0 * (y > 0) if parameters.get("loss") == "logistic" else y))
+        if n_classes:
+            y = np.digitize(y, np.linspace(-0.5, 0.5, n_classes + 1)[1:-1])
+        elif parameters.get("loss") == "logistic":
+            y = 1.0 * (y > 0)
+        tasks.append((x, y))
     steps = [
         (row, target, i == len(y) - 1)
         for x, y in tasks
         for i, (row, target) in enumerate(zip(x, y.tolist(), strict=True))
     ]
-    context = {k: v for k, v in (("loss", "square"), ("intercept", False)) if k not in parameters}
+    usual = {
+        "loss": "logistic" if n_classes else "square",
+        "intercept": False,
+        "n_classes": n_classes,
+    }
+    context = {key: value for key, value in usual.items() if key not in parameters}
 
     def make(settings: dict[str, Any]) -> Any:
         arguments = (N_FEATURES, np.random.default_rng(1))
         made = build(method, *arguments, if_declared=context, **parameters, **settings)
         made.begin_task()
         return made
+
+    def ask(model: Any, step: tuple[Floats, float, bool]) -> Any:
+        prediction = model.predict(step[0])
+        if n_classes:  # The score minus infinity rules a class out, and is no fault.
+            return np.maximum(class_scores(model, prediction, n_classes), np.finfo(float).min)
+        return one_number(model, prediction)
 
     def tell(model: Any, step: tuple[Floats, float, bool]) -> None:
         row, target, ends_task = step
@@ -135,7 +154,7 @@ def check_online_method(method: type, /, **parameters: Any) -> None:
             model.begin_task()
 
     try:
-        candidates = candidates_of(method, parameters, {})
+        candidates = candidates_of(method, parameters | {"n_classes": n_classes}, {})
         for settings, _ in candidates:
             try:
                 make(settings)
@@ -143,7 +162,7 @@ def check_online_method(method: type, /, **parameters: Any) -> None:
                 raise AssertionError(f"{name} cannot be made with {settings}: {error}") from None
         _check_online(
             partial(make, candidates[0].settings),
-            lambda model, step: one_number(model, model.predict(step[0])),
+            ask,
             tell,
             steps,
             must_pickle=False,
@@ -167,6 +186,7 @@ def check_representation(representation: Any, /, **parameters: Any) -> None:
 
     def make() -> Any:
         context = {"rng": np.random.default_rng(1), "intercept": False, "loss": "square"}
+        context["n_classes"] = 0
         context = {key: value for key, value in context.items() if key not in parameters}
         made = partial(build, representation, if_declared=context, **parameters)
         return made(N_FEATURES) if isinstance(representation, type) else _Function(made)

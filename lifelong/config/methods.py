@@ -15,8 +15,9 @@ from lifelong.config.datasets import Dataset
 from lifelong.config.kinds import Role, configurable, factory_of, resolve, under
 from lifelong.config.sections import Entry, Section, unknown, validate
 from lifelong.config.text import has_text
-from lifelong.errors import LifelongError
-from lifelong.parameters import by_module, declared
+from lifelong.errors import LifelongError, listed
+from lifelong.likelihoods import named
+from lifelong.parameters import build, by_module, declared
 from lifelong.within import learned, learned_prior, representations, text, unit_vectors
 from lifelong.within.carried import Carried, family_of
 from lifelong.within.grid import Candidate, candidates_of, grids_of, spelt
@@ -42,7 +43,9 @@ REPRESENTATIONS = Role(
     needs=("__call__",),
 )
 CARRIED = replace(
-    REPRESENTATIONS, supplied=(*REPRESENTATIONS.supplied, "loss"), needs=("transform", "end_task")
+    REPRESENTATIONS,
+    supplied=(*REPRESENTATIONS.supplied, "loss", "n_classes"),
+    needs=("transform", "end_task"),
 )
 LEARNER = Role(
     by_module(vars(lifelong.within), lifelong.within.Learner),
@@ -53,7 +56,7 @@ LEARNER = Role(
 METHODS = Role(
     by_module(vars(lifelong.within.methods), lifelong.within.methods.OnlineMethod),
     positional=2,
-    supplied=("loss", "intercept"),
+    supplied=("loss", "intercept", "n_classes"),
     needs=("begin_task", "predict", "update", "end_task"),
 )
 
@@ -80,6 +83,7 @@ class Method:
     learner: Component
     grid: dict[str, list[Any]] | None = None
     is_listed: bool = False  # under `methods`, and not under `representations`
+    has_many_classes: bool = False
 
     @property
     def is_whole(self) -> bool:
@@ -91,13 +95,16 @@ class Method:
         return family_of(self.features.factory).shape(n_features, **self.features.parameters)
 
     def candidates(self) -> list[Candidate]:
-        return candidates_of(self.learner.factory, self.learner.arguments, self.grid or {})
+        return candidates_of(self.learner.factory, self._fixed(), self.grid or {})
 
     def tuned_values(self) -> dict[str, list[Any]]:
         """For each parameter that is tuned, its values as JSON can hold them."""
-        grids = grids_of(self.learner.factory, self.learner.arguments, self.grid or {})
+        grids = grids_of(self.learner.factory, self._fixed(), self.grid or {})
         values = {name: each for grid in grids for name, each in grid.items()}
         return json.loads(json.dumps(values, default=spelt))
+
+    def _fixed(self) -> dict[str, Any]:
+        return self.learner.arguments | {"n_classes": self.has_many_classes}
 
 
 @dataclass(frozen=True)
@@ -110,8 +117,14 @@ class Resolver:
     key: str
     folder: Path
 
+    @property
+    def has_many_classes(self) -> bool:
+        return named(self.data.likelihood).has_many_classes
+
     def family(self, entry: dict[str, Any], name: str | None, key: str) -> Method:
         """A family of representations, with the scenario's learner."""
+        if self.has_many_classes:
+            raise self._needs_whole_method(key, "the `learner` of a representation")
         features, where = self._features(entry, key), f"{self.key}.learner"
         learner = resolve(LEARNER, self.learner, "ogd", where, self.folder)
         self._try(learner, {}, where)
@@ -137,6 +150,9 @@ class Resolver:
             return self.family(entry, name, key)
         is_learner = "n_samples" in declared(factory) and not is_whole(factory)
         role = LEARNER if is_learner else METHODS
+        is_able = "n_classes" in declared(factory) or factory not in METHODS.kinds.values()
+        if self.has_many_classes and (is_learner or not is_able):
+            raise self._needs_whole_method(key, factory.__name__)
         own = {parameter.name for parameter in configurable(factory, role)}
         shared = {k: entry.pop(k) for k in _MethodKeys.model_fields if k in entry and k not in own}
         keys = validate(_MethodKeys, shared, key)
@@ -146,7 +162,15 @@ class Resolver:
         learner, grid = self._tuned(role, entry, keys.grid, key)
         if role is LEARNER and learner.is_built_in and "radius" not in entry:
             learner = _without(learner, ["radius"])
-        method = Method(name, learner.label, features, learner, grid, is_listed=True)
+        method = Method(
+            name,
+            learner.label,
+            features,
+            learner,
+            grid,
+            is_listed=True,
+            has_many_classes=self.has_many_classes,
+        )
         with under(key):
             candidates = method.candidates()
         for candidate in candidates if grid or role is LEARNER else candidates[:1]:
@@ -161,7 +185,7 @@ class Resolver:
             raise LifelongError(f"{key}.{twice[0]}: is also in `grid`; give it in only one place")
         factory = factory_of(role, entry, "", key, self.folder)
         with under(key):
-            grids = grids_of(factory, {}, given)
+            grids = grids_of(factory, {"n_classes": self.has_many_classes}, given)
         tuned = {
             name: each[0] for grid in grids for name, each in grid.items() if name not in entry
         }
@@ -191,14 +215,31 @@ class Resolver:
             family_of(component.factory).check_input(
                 component.kind, self.data.source.size().features, has_text(self.data)
             )
+        takes_classes = "n_classes" in declared(component.factory)
+        takes_classes &= not hasattr(component.factory, "start")
+        if self.has_many_classes and is_carried and not takes_classes:
+            raise LifelongError(
+                f"{key}: the dataset {self.data.name!r} has many classes, which the representation "
+                f"{component.kind} cannot learn from. Use fixed features, such as `identity` or "
+                "`random_features`, or a class with a parameter `n_classes` and no `start`."
+            )
         return component
+
+    def _needs_whole_method(self, key: str, unable: str) -> LifelongError:
+        able = [kind for kind, each in METHODS.kinds.items() if "n_classes" in declared(each)]
+        return LifelongError(
+            f"{key}: the dataset {self.data.name!r} has many classes, and {unable} takes only "
+            f"numbers or two classes. Under the scenario's `methods`, list any of {listed(able)}, "
+            "or a whole method of your own. Each may have a representation as its `features`."
+        )
 
     def _try(self, learner: Component, settings: dict[str, Any], key: str) -> None:
         """A built-in class refuses settings that do not go together."""
         if learner.is_built_in:
             sizes = (1,) if is_whole(learner.factory) else (1, 1)
+            context = {"loss": self.loss, "n_classes": 3 if self.has_many_classes else 0}
             with under(key):
-                learner.factory(*sizes, loss=self.loss, **learner.arguments | settings)
+                build(learner.factory, *sizes, if_declared=context, **learner.arguments | settings)
 
 
 def _without(component: Component, names: Container[str]) -> Component:

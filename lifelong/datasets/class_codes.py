@@ -40,8 +40,8 @@ def ask_about_classes(name: str, stream: Stream) -> LifelongError:
     return LifelongError(
         f"{name}: the targets are whole numbers ({listed(map(int, values), 10)}) that may only "
         "number classes, since the features do not follow their order. Are they amounts, such as "
-        "counts or ratings? Then give the dataset `likelihood: normal`. If they are classes, make "
-        "each task a choice between two of them, with the labels 0 and 1."
+        "counts or ratings? Then give the dataset `likelihood: normal`. If they are classes, give "
+        "it `likelihood: multinomial`."
     )
 
 

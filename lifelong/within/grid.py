@@ -27,9 +27,12 @@ def grids_of(method: Any, fixed: Mapping[str, Any], given: Grid) -> list[Grid]:
     """The class's `grid`, without the parameters that are `fixed`, and with the values `given`.
 
     A class may have a list of grids, as scikit-learn allows, for variants that take different
-    parameters. To fix a parameter of only some variants is to choose those.
+    parameters. To fix a parameter of only some variants is to choose those. If
+    `n_classes` is fixed, a `class_grid` that the class itself defines takes the place of `grid`.
     """
     own = getattr(method, "grid", {})
+    if fixed.get("n_classes"):
+        own = vars(method).get("class_grid", own)
     grids = list(own) if isinstance(own, list | tuple) else [own]
     if not grids or not all(isinstance(grid, Mapping) for grid in grids):
         raise ParameterError("grid", 'must give a list for each parameter, as {"step": [0.1, 1]}')

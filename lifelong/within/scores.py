@@ -21,7 +21,7 @@ class OnlineScores(NamedTuple):
     """For some tasks under some representations, which are the last axis of each array."""
 
     loss: Floats  # each task's mean online loss
-    error_rate: Floats  # for two classes, the share of each task's rows put in the wrong one
+    error_rate: Floats  # for classes, the share of each task's rows put in the wrong one
     sums_by_row: Floats  # the loss at each place in a task, summed over the tasks
 
     @classmethod
@@ -66,8 +66,9 @@ class Totals:
 class Stability:
     """Stops a run whose losses mean nothing, since its learner or method has diverged."""
 
-    def __init__(self, learner: type, loss: Loss) -> None:
-        self.learner, self.loss, self._cost_of_zero = learner, loss, 0.0
+    def __init__(self, learner: type, loss: Loss, n_classes: int = 0) -> None:
+        self.learner, self.loss = learner, loss
+        self._cost_of_zero = float(np.log(max(n_classes, 1)))
 
     def check(self, losses: Floats, block: Tasks) -> None:
         extremes = np.array([block.targets.min(), block.targets.max()])

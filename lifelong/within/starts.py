@@ -11,7 +11,7 @@ from lifelong.arrays import Floats
 from lifelong.errors import LifelongError
 from lifelong.parameters import declared
 from lifelong.tasks.stream import Tasks
-from lifelong.within.losses import Loss
+from lifelong.within.losses import Loss, class_outcomes
 
 
 def with_starts(tasks: Tasks, starts: Floats | None) -> Iterator[tuple[Floats, Floats, Floats]]:
@@ -46,6 +46,31 @@ def row_by_row(
             elif (start > 0) != target or rng.random() < math.exp(-abs(start)):
                 learner.update(row.copy(), target)
     return predictions
+
+
+def classes_row_by_row(method: Any, x: Floats, y: Floats, n_classes: int) -> Floats:
+    """Likewise for many classes, which have no start. Returns each row's `class_outcomes`."""
+    outcomes = np.full((len(y), 2), np.nan)
+    with np.errstate(over="ignore", invalid="ignore"), suppress(OverflowError):
+        for i, (row, label) in enumerate(zip(x, y.astype(int).tolist(), strict=True)):
+            scores = class_scores(method, method.predict(row.copy()), n_classes)
+            if not math.isfinite(scores.max()):
+                break
+            outcomes[i] = class_outcomes(scores[None], label)[0]
+            method.update(row.copy(), label)
+    return outcomes
+
+
+def class_scores(method: Any, prediction: Any, n_classes: int) -> Floats:
+    """What `predict` returned for many classes, which may be a list, an array or a tensor."""
+    with suppress(TypeError, ValueError, RuntimeError):
+        values = prediction.tolist() if hasattr(prediction, "tolist") else prediction
+        return np.array(values, dtype=float).reshape(n_classes)
+    raise LifelongError(
+        f"{type(method).__name__}.predict returned {prediction!r:.80}, and the dataset has "
+        f"{n_classes:,} classes. It must return a score for each, whose softmax gives their "
+        "probabilities. The class is told their number if it has a parameter `n_classes`."
+    )
 
 
 def one_number(learner: Any, prediction: Any) -> float:

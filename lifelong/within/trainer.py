@@ -32,6 +32,7 @@ class Trainer:
     seed: int
     has_classes: bool = False  # whether errors of class are counted too
     isolation: Isolation = nullcontext
+    n_classes: int = 0  # if a prediction is a score for each of many classes
 
     @property
     def radius(self) -> float:

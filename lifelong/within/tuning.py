@@ -20,7 +20,7 @@ from lifelong.tasks.stream import Tasks
 from lifelong.within.family import Family, View
 from lifelong.within.losses import Loss, error_value, loss_value
 from lifelong.within.scores import MAX_PLACES, OnlineScores, Stability, Totals
-from lifelong.within.starts import row_by_row
+from lifelong.within.starts import classes_row_by_row, row_by_row
 from lifelong.within.trainer import Trainer
 
 PREDICTIONS_AT_ONCE = 2**17  # so that they stay in the processor's cache
@@ -54,16 +54,17 @@ def tune_online(
         for column in range(len(family.names()))
     ]
     count = len(columns) * len(settings)
-    leader, total = Leader(count, trainer.loss), Totals(1)
-    stability = Stability(trainer.learner, trainer.loss)
+    leader = (ClassLeader if trainer.n_classes else Leader)(count, trainer.loss)
+    total, stability = Totals(1), Stability(trainer.learner, trainer.loss, trainer.n_classes)
+    each = (2,) if trainer.n_classes else ()  # a prediction, or its `class_outcomes`
     for tasks in _pieces(blocks, max(1, PREDICTIONS_AT_ONCE // count)):
-        predictions = np.empty((len(tasks.targets), len(columns), len(settings)))
+        predictions = np.empty((len(tasks.targets), len(columns), len(settings), *each))
         for view in family.views(tasks):
             first = tasks.bounds[view.tasks.first - tasks.first]
             rows = slice(first, first + len(view.tasks.targets))
             for k, candidates in enumerate(columns[view.first :][: len(view.masks)]):
                 candidates.learn(view, k, predictions[rows, view.first + k])
-        scores = leader.follow(predictions.reshape(-1, count), tasks)
+        scores = leader.follow(predictions.reshape(-1, count, *each), tasks)
         stability.check(scores.loss, tasks)
         total.add(scores, tasks.sizes)
     return Tuned(*total.result(), np.concatenate(leader.losses), np.concatenate(leader.chosen))
@@ -103,13 +104,15 @@ class Candidates:
             if len(self._groups) == 1 and self._together is not None:
                 np.concatenate(by_task, out=predictions)  # which is far quicker than indexing
             else:
-                predictions[:, places] = np.concatenate(by_task).reshape(-1, len(places))
+                shape = (-1, len(places), *predictions.shape[2:])
+                predictions[:, places] = np.concatenate(by_task).reshape(shape)
 
     def _learn_task(
         self, group: int, trainer: Trainer, task: int, x: Floats, y: Floats, starts: Floats
     ) -> Floats:
         if group not in self._methods:
             context = {"loss": trainer.loss, "intercept": self.intercept}
+            context["n_classes"] = trainer.n_classes
             arguments = (x.shape[1], generator(trainer.seed, "method"))
             made = build(trainer.learner, *arguments, if_declared=context, **trainer.parameters)
             self._methods[group], self._width = made, x.shape[1]
@@ -120,14 +123,17 @@ class Candidates:
                 "the same number in every task."
             )
         if (method := self._methods[group]) is None:
-            return np.full(len(y), np.nan)
+            return np.full((len(y), 2) if trainer.n_classes else len(y), np.nan)
         method.begin_task()
         if self._together is not None:
             predictions = method.learn_rows(x, y, starts)
         else:
-            rng = generator(trainer.seed, "kept rows", task)
-            predictions = row_by_row(method, x, y, starts, trainer.loss, rng)
-            if np.isnan(predictions[-1]):  # It has overflowed, and takes no further part.
+            if trainer.n_classes:
+                predictions = classes_row_by_row(method, x, y, trainer.n_classes)
+            else:
+                rng = generator(trainer.seed, "kept rows", task)
+                predictions = row_by_row(method, x, y, starts, trainer.loss, rng)
+            if np.isnan(predictions[-1]).any():  # It has overflowed, and takes no further part.
                 self._methods[group] = None
                 return predictions
         method.end_task()
@@ -145,10 +151,8 @@ class Leader:
 
     def follow(self, predictions: Floats, tasks: Tasks) -> OnlineScores:
         """The leaders' scores on the next tasks, from all `predictions` (row, candidate)."""
-        from lifelong.within.kernel import mean_losses  # numba is slow to import
-
-        y, sizes, loss = tasks.targets, tasks.sizes, get_args(Loss).index(self.loss)
-        by_task = mean_losses(predictions, y, tasks.bounds, loss)
+        y, sizes = tasks.targets, tasks.sizes
+        by_task = self._mean_losses(predictions, tasks)
         by_task[np.isnan(by_task)] = np.inf
         with np.errstate(over="ignore", invalid="ignore"):  # of candidates that diverge
             totals = np.cumsum(np.vstack([self._totals, by_task]), axis=0)
@@ -158,16 +162,28 @@ class Leader:
             for task in np.flatnonzero(by_task[places, chosen] * sizes >= RUNAWAY * usual):
                 own = slice(*tasks.bounds[task : task + 2])
                 followed[own] = self._stable(predictions[own], y[own], totals[task], usual[task])
-            made = np.take_along_axis(predictions, followed[:, None], axis=1)
-            suffered = loss_value(self.loss, made[:, 0], y)
-            errors = np.add.reduceat(error_value(self.loss, made[:, 0], y), tasks.bounds[:-1])
+            made = predictions[np.arange(len(y)), followed][:, None]
+            suffered = self._losses(made[:, 0], y)
+            errors = np.add.reduceat(self._errors(made[:, 0], y), tasks.bounds[:-1])
         self._totals = totals[-1]
         self.losses.append(by_task)
         self.chosen.append(chosen)
         in_task = np.arange(len(y)) - np.repeat(tasks.bounds[:-1], sizes)
         by_row = np.bincount(in_task, suffered).astype(float)
-        means = mean_losses(made, y, tasks.bounds, loss)
+        means = self._mean_losses(made, tasks)
         return OnlineScores(means, (errors / sizes)[:, None], by_row[:MAX_PLACES, None])
+
+    def _losses(self, predictions: Floats, y: Floats) -> Floats:
+        return loss_value(self.loss, predictions, y)
+
+    def _errors(self, predictions: Floats, y: Floats) -> Floats:
+        return error_value(self.loss, predictions, y)
+
+    def _mean_losses(self, predictions: Floats, tasks: Tasks) -> Floats:
+        from lifelong.within.kernel import mean_losses  # numba is slow to import
+
+        loss = get_args(Loss).index(self.loss)
+        return mean_losses(predictions, tasks.targets, tasks.bounds, loss)
 
     def _stable(self, predictions: Floats, y: Floats, totals: Floats, usual: float) -> Ints:
         """For each row of a task, the best candidate before the task that has not run away in it.
@@ -176,15 +192,29 @@ class Leader:
         another candidate from counting. With none, the leader is only a guess. It is then left
         sooner, and is also charged for how far it is about to stray from the best one so far.
         """
-        losses = loss_value(self.loss, predictions[:-1], y[:-1, None])
+        losses = self._losses(predictions[:-1], y[:-1, None])
         so_far = np.cumsum(np.vstack([np.zeros(len(totals)), losses]), axis=0)
-        so_far[~np.isfinite(so_far + predictions)] = np.inf
+        is_finite = np.isfinite(np.atleast_3d(predictions)).all(axis=2)
+        so_far[~(np.isfinite(so_far) & is_finite)] = np.inf
         if not usual and self.loss != "logistic":
             best = np.take_along_axis(predictions, so_far.argmin(axis=1, keepdims=True), axis=1)
             so_far += np.nan_to_num(loss_value(self.loss, predictions, best))
         limit = (RUNAWAY if usual else FIRST_RUNAWAY) * (so_far.min(axis=1, keepdims=True) + usual)
         ranking = np.argsort(totals, kind="stable")
         return ranking[(so_far <= limit)[:, ranking].argmax(axis=1)]
+
+
+class ClassLeader(Leader):
+    """For many classes, where `class_outcomes` stand in the place of each prediction."""
+
+    def _losses(self, predictions: Floats, y: Floats) -> Floats:
+        return predictions[..., 0]
+
+    def _errors(self, predictions: Floats, y: Floats) -> Floats:
+        return predictions[..., 1]
+
+    def _mean_losses(self, predictions: Floats, tasks: Tasks) -> Floats:
+        return np.add.reduceat(predictions[..., 0], tasks.bounds[:-1]) / tasks.sizes[:, None]
 
 
 def _grouped(

@@ -109,3 +109,20 @@ def test_drifting_tasks_move_as_asked_and_switch_at_even_intervals():
     assert list(np.flatnonzero(moves > 0.5) + 1) == [30, 60]
     assert np.median(moves) == pytest.approx(0.1, rel=0.1)
     assert weights(spread=0.3, drift=0).var(axis=0).sum() == pytest.approx(0.09, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("labels", "names"), [([30, 4.0, 100], ["4", "30", "100"]), (["b", "a", "c"], ["a", "b", "c"])]
+)
+def test_labels_of_many_classes_are_numbered_in_their_order(labels, names):
+    with TemporaryFile() as spool:
+        tasks = [(X[:2], labels[:2]), (X, pd.Series(labels))]
+        stream = Yielded(likelihood="multinomial").gather("mine", tasks, spool)
+        assert stream.class_names == names
+        assert stream.read(0, 2).targets.tolist() == [1, 0, 1, 0, 2]
+
+
+@pytest.mark.parametrize("bad", [0.5, np.nan, None, " "])
+def test_an_amount_or_a_gap_is_no_class(bad):
+    with TemporaryFile() as spool, pytest.raises(LifelongError, match=r"y\[1\] is .* whole number"):
+        Yielded(likelihood="multinomial").gather("mine", [(X, [1, bad, 2])], spool)

@@ -5,7 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.within.streams import BUILT_IN, learned, related_tasks, stream_of
+from tests.within.streams import (
+    BUILT_IN,
+    FOR_MANY_CLASSES,
+    learned,
+    related_tasks,
+    stream_of,
+    stream_of_classes,
+    tasks_of_classes,
+)
 
 
 def with_gaps(tasks):
@@ -34,3 +42,19 @@ def test_later_rows_of_the_first_task_change_no_earlier_loss(entry):
     after = learned(entry, with_gaps([(x, y)]))["loss_by_row"]
     np.testing.assert_allclose(after[:8], before[:8], rtol=1e-9, atol=1e-12)
     assert not np.allclose(after[8:], before[8:])
+
+
+@pytest.mark.parametrize("kind", FOR_MANY_CLASSES)
+def test_later_rows_of_many_classes_change_no_earlier_loss_or_error(kind):
+    def scores(tasks):
+        return learned({"methods": [kind]}, stream_of_classes(tasks, standardize=True))
+
+    tasks = tasks_of_classes(count=5)
+    before = scores(tasks[:4])
+    x, y = tasks[3]
+    x[8:], y[8:] = 100 * x[8:] + 7, (y[8:] + 1) % 3
+    altered, longer = scores(tasks[:4]), scores(tasks)
+    np.testing.assert_array_equal(altered["loss_by_row"][:8], before["loss_by_row"][:8])
+    for name in ("loss", "error_rate"):
+        np.testing.assert_array_equal(longer[name][:3], before[name][:3])
+    assert longer["loss"][3] != before["loss"][3]

@@ -4,7 +4,15 @@ import numpy as np
 import pytest
 
 from lifelong.config.methods import METHODS
-from tests.within.streams import BUILT_IN, learned, related_tasks, stream_of
+from tests.within.streams import (
+    BUILT_IN,
+    FOR_MANY_CLASSES,
+    learned,
+    related_tasks,
+    stream_of,
+    stream_of_classes,
+    tasks_of_classes,
+)
 
 SCALES, SHIFTS = np.array([1e6, 1, 1e-4]), np.array([0, 2020, -3e-3])
 
@@ -58,3 +66,14 @@ def test_nor_does_it_for_two_classes():
         for each in (tasks, in_other_units(tasks, 1))
     )
     np.testing.assert_allclose(other, plain, rtol=1e-6)
+
+
+@pytest.mark.parametrize("kind", FOR_MANY_CLASSES)
+def test_neither_units_nor_the_numbering_of_many_classes_matter(kind):
+    tasks = tasks_of_classes(count=4)
+    renumbered = [(x * SCALES + SHIFTS, (y + 1) % 3) for x, y in tasks]
+    plain, other = (
+        learned({"methods": [kind]}, stream_of_classes(each, standardize=True, intercept=True))
+        for each in (tasks, renumbered)
+    )
+    np.testing.assert_allclose(other["loss"], plain["loss"], rtol=1e-6)

@@ -6,6 +6,7 @@ import numpy as np
 
 from lifelong.config.experiment import Experiment
 from lifelong.config.methods import METHODS, REPRESENTATIONS
+from lifelong.parameters import declared
 from lifelong.pipeline.steps.losses import learn
 from lifelong.tasks.stream import Stream, Tasks
 from lifelong.within.carried import family_of
@@ -22,6 +23,7 @@ BUILT_IN = [
     *({"methods": {"reptile": {"features": family}}} for family in FAMILIES),
 ]
 """The keys of a scenario for each method, each family of numeric features, and the two together."""
+FOR_MANY_CLASSES = [kind for kind, each in METHODS.kinds.items() if "n_classes" in declared(each)]
 
 
 def related_tasks(count, rows=12, seed=0):
@@ -47,8 +49,19 @@ def stream_of(tasks, **options):
 def learned(keys, stream, folder=Path()):
     """The variables of the cached losses, for a scenario with these keys and one entry."""
     data = {"kind": "linear", "classification": stream.likelihood == "bernoulli"}
+    if stream.class_names:
+        data = {"kind": "digits"}
     config = {"datasets": {"data": data}, "scenarios": {"one": {"dataset": "data", **keys}}}
     learning = Experiment(config, folder).scenarios["one"].learning
     (entry,) = learning.entries
     variables = learn(stream, entry.features, entry.learner, entry.grid, learning.loss, seed=0)
     return {name: np.asarray(values) for name, (_, values) in variables.items()}
+
+
+def tasks_of_classes(count, rows=12):
+    """The related tasks, with their targets cut into three classes."""
+    return [(x, 1.0 * np.digitize(y, [-0.6, 0.6])) for x, y in related_tasks(count, rows)]
+
+
+def stream_of_classes(tasks, **options):
+    return stream_of(tasks, likelihood="multinomial", class_names=["a", "b", "c"], **options)

@@ -22,6 +22,7 @@ from lifelong.within.tuning import PREDICTIONS_AT_ONCE, is_whole
 
 SECONDS_PER_THREAD = 40  # Below this estimate for the learner, parallel jobs use the cores better.
 MAX_THREADS = 4
+USUAL_CLASSES = 50  # a guess, since planning reads no rows
 
 
 def losses_job(
@@ -91,11 +92,14 @@ def _needs(data: Dataset, learning: Learning, entry: Method) -> Needs:
     trainer = Trainer(learner.factory, learner.arguments, loss, seed=0)
     (count, width), rows = entry.shape(size.features), size.rows / size.tasks
     held, hindsight, threads = 4.0 * width * (rows + width), 0.0, 1
+    scores = USUAL_CLASSES if entry.has_many_classes else 1
     if entry.is_whole:
         count *= len(entry.candidates())
-        held += count * width * (8 + width * ("penalty" in entry.tuned_values()))
+        held += count * width * (8 * scores + width * ("penalty" in entry.tuned_values()))
         held += 4 * (PREDICTIONS_AT_ONCE + count * rows)
     online = size.rows * count * trainer.seconds_per_row(width)
+    if entry.has_many_classes:  # NumPy learns these, and ridge keeps a matrix for each penalty.
+        online += size.rows * (1e-3 + 2e-9 * count * width * (width + 5 * scores))
     if not entry.is_whole:
         hindsight = size.tasks * seconds_per_task(rows, count, width, loss)
         threads = math.ceil(online / SECONDS_PER_THREAD) if trainer.is_compiled else 1

@@ -62,7 +62,7 @@ def run(
         variables = learn(stream, features, learner, grid, loss, seed, vectors, threads, progress)
     notes = [f"{m}: {note}" for m, path in vectors.items() for note in netcdf.read_notes(path)]
     described = {
-        "loss_name": loss_for(stream.likelihood, loss),
+        "loss_name": "log" if _n_classes(stream) else loss_for(stream.likelihood, loss),
         "standardized": int(stream.standardize),
         "unused": _unused_columns(stream, family_of(features.factory)),
     }
@@ -87,7 +87,9 @@ def learn(
     scaling = PastScaling(stream)
     scaled = (scaling.apply(stream.read(*span)) for span in progress(stream.spans()))
     blocks = (block.with_intercept() if stream.intercept else block for block in scaled)
-    candidates = [] if grid is None else candidates_of(learner.factory, learner.arguments, grid)
+    n_classes = _n_classes(stream)
+    fixed = learner.arguments | {"n_classes": n_classes}
+    candidates = [] if grid is None else candidates_of(learner.factory, fixed, grid)
     with Isolated([features, learner])("from whatever runs next in this process"):
         family = _family(features, stream, vectors or {}, loss, seed)
         count = len(family.names()) * max(len(candidates), 1)
@@ -95,7 +97,9 @@ def learn(
             what = "candidates" if candidates else "representations"
             raise LifelongError(f"tasks x {what} may be at most {MAX_LOSSES:,}.")
         isolation: Any = Isolated([learner]) if count > 1 else nullcontext
-        trainer = Trainer(learner.factory, learner.arguments, loss, seed, has_classes, isolation)
+        trainer = Trainer(
+            learner.factory, learner.arguments, loss, seed, has_classes, isolation, n_classes
+        )
         scores: Any
         if grid is None:
             scores = loss_matrix(blocks, family, trainer, threads)
@@ -124,6 +128,11 @@ def learn(
     }
 
 
+def _n_classes(stream: Stream) -> int:
+    """How many scores a prediction has, or 0 where it is one number."""
+    return len(stream.class_names) if named(stream.likelihood).has_many_classes else 0
+
+
 def _described(candidates: list[Candidate], representations: list[str]) -> netcdf.Variables:
     """Each candidate's settings and edges, as JSON. Several representations are candidates too."""
     features = [{"features": name} for name in representations] if representations[1:] else [{}]
@@ -146,7 +155,7 @@ def _family(
         made = build(
             component.factory,
             len(stream.feature_names),
-            if_declared=if_declared | {"loss": loss},
+            if_declared=if_declared | {"loss": loss, "n_classes": _n_classes(stream)},
             **component.arguments,
         )
         return Carried(*context, name=component.kind.rpartition(":")[2], representation=made)

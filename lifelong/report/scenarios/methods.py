@@ -170,9 +170,26 @@ def _answer(methods: Methods) -> list[str]:
     target = f" for {target_of(scenario)}" if target_of(scenario) else ""
     over = f"Over {tasks_of(scenario, len(scenario['task']))}"
     if len(methods.names) == 1:
-        return [f"{over}, {label(ranking.best)} has a mean loss{target} of {least}."]
+        return [
+            f"{over}, {label(ranking.best)} has a mean loss{target} of {least}.",
+            *_errors(methods),
+        ]
     best = f"{over}, {ranking.in_words(label, f'the least mean loss{target} ({least})')}"
-    return [best, *_against_alone(methods)]
+    return [best, *_against_alone(methods), *_errors(methods)]
+
+
+def _errors(methods: Methods) -> list[str]:
+    """For classes, the share of errors of the best method, and of learning alone."""
+    if "error_rate" not in methods.measures:
+        return []
+    shares = dict(zip(methods.names, methods.measures["error_rate"].mean(axis=1), strict=True))
+    best = methods.ranking.best
+    said = (
+        f"{methods.scenario.column_label(best)} puts {shares[best]:.1%} of rows in the wrong class"
+    )
+    if methods.alone and methods.alone != best:
+        said += f", and learning each task alone {shares[methods.alone]:.1%}"
+    return [f"{said}."]
 
 
 def _against_alone(methods: Methods) -> list[str]:

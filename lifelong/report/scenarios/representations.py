@@ -18,7 +18,7 @@ ERRORS = Column(
     "error_percent",
     "Errors (%)",
     "The share of a task's rows that were put in the wrong class, each before its label was seen, "
-    "averaged over the tasks. A tie, as on a task's first row, counts as half an error.",
+    "averaged over the tasks. A tie, as on a task's first row, counts as drawing lots would.",
     interval=True,
 )
 

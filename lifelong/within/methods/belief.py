@@ -16,7 +16,7 @@ class Belief:
 
     def __init__(self, means: Floats, loss: Loss) -> None:
         count, d = means.shape
-        self._means, self._covariances = means, np.zeros((count, d, in_whole_vectors(d)))
+        self.means, self._covariances = means, np.zeros((count, d, in_whole_vectors(d)))
         self._is_logistic = loss == "logistic"
 
     def set_variances(self, variances: Floats) -> None:
@@ -29,12 +29,12 @@ class Belief:
 
     def predict(self, x: Floats) -> float:
         """The first candidate's prediction. Doubt about the weights draws log odds toward zero."""
-        value = x @ self._means[0]
+        value = x @ self.means[0]
         if self._is_logistic:
             variance = x @ self._covariances[0, :, : len(x)] @ x
             value = named("bernoulli").averaged(value, np.maximum(variance, 0))
         return float(value)
 
     def learn_rows(self, x: Floats, y: Floats, starts: Floats) -> Floats:
-        belief = (self._means, self._covariances, self._is_logistic)
+        belief = (self.means, self._covariances, self._is_logistic)
         return kernels().filter_rows(x, y, starts, *belief)
