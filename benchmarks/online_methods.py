@@ -1,6 +1,7 @@
 """The whole methods, tuned online with their own grids: their losses, and their speed.
 
-It needs the published data. With `losses` or `speed` as its argument, it measures only that.
+It needs the published data. With `losses`, `digits` or `speed` as its argument, it measures only
+that. `digits` needs no download.
 """
 
 import timing  # noqa: F401  isort: skip
@@ -15,11 +16,12 @@ from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
-from rivals import ridge_side_by_side, side_by_side
+from rivals import one_hot_ridge_errors, ridge_side_by_side, side_by_side
 
 from lifelong.arrays import Floats
 from lifelong.config.experiment import Experiment
 from lifelong.config.methods import METHODS
+from lifelong.datasets.digits import Digits
 from lifelong.datasets.published import ComputerSurvey, Landmine, LondonSchools
 from lifelong.datasets.synthetic import Drifting, Linear
 from lifelong.datasets.yielded import Yielded
@@ -38,9 +40,9 @@ SOURCES = {
 }
 
 
-def entry_of(kind: str, **keys: Any) -> Any:
-    scenario = {"dataset": "linear", "methods": {kind: keys}}
-    config = {"datasets": {"linear": {}}, "scenarios": {"one": scenario}}
+def entry_of(kind: str, dataset: str = "linear", **keys: Any) -> Any:
+    scenario = {"dataset": dataset, "methods": {kind: keys}}
+    config = {"datasets": {dataset: {}}, "scenarios": {"one": scenario}}
     return Experiment(config, Path()).scenarios["one"].learning.entries[0]
 
 
@@ -79,6 +81,24 @@ def losses() -> None:
         )
 
 
+def digits() -> None:
+    print("\nTurning digits, over three seeds: log loss, errors, and errors over those of alone")
+    streams, alone = [Digits().load(seed) for seed in SEEDS], 0.0
+    entries = {kind: entry_of(kind, "digits") for kind in METHODS.kinds if kind != "learned_prior"}
+    entries["reptile, never forgetting"] = entry_of("reptile", "digits", memory=1)
+    for name, entry in entries.items():
+        results = [
+            learn(stream, entry.features, entry.learner, entry.grid, None, seed)
+            for seed, stream in enumerate(streams)
+        ]
+        loss, errors = (np.mean([r[key][1] for r in results]) for key in ("loss", "error_rate"))
+        alone = alone or errors
+        print(f"{name:<36}{loss:>8.3f}{errors:>8.1%}{errors / alone:>8.2f}", flush=True)
+    tasks = [stream.read(0, len(stream.sizes)).with_intercept() for stream in streams]
+    by_penalty = [one_hot_ridge_errors(each, 10, np.geomspace(0.03, 10, 6)) for each in tasks]
+    print(f"{'One-hot ridge alone, in hindsight':<44}{np.mean(by_penalty, axis=0).min():>8.1%}")
+
+
 def cpu_seconds(work: Callable[[], Any]) -> float:
     start = time.process_time()
     with np.errstate(all="ignore"):  # of candidates that diverge
@@ -110,6 +130,6 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    for part in (losses, speed):
+    for part in (losses, digits, speed):
         if part.__name__ in (sys.argv[1:] or [part.__name__]):
             part()

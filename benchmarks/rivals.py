@@ -1,4 +1,4 @@
-"""Other ways to compute what the compiled kernels do, all for the square loss."""
+"""Other ways to compute what the compiled kernels do, for the square loss, and for classes."""
 
 import numpy as np
 from numba import njit
@@ -52,6 +52,25 @@ def ridge_side_by_side(tasks: Tasks, penalties: Floats) -> Floats:
             w -= error[:, None] * gain
             covariances -= gain[:, :, None] * spread[:, None]
     return losses / tasks.sizes[:, None]
+
+
+def one_hot_ridge_errors(tasks: Tasks, n_classes: int, penalties: Floats) -> Floats:
+    """Each penalty's share of errors, when online ridge to one-hot targets learns each task alone.
+
+    A tie counts as drawing lots would.
+    """
+    d, errors = tasks.features.shape[1], np.zeros(len(penalties))
+    for x, y in tasks:
+        w = np.zeros((len(penalties), n_classes, d))
+        covariances = np.eye(d) / penalties[:, None, None]
+        for row, label in zip(x, y.astype(int), strict=True):
+            scores, spread = w @ row, covariances @ row
+            is_highest = scores == scores.max(axis=1, keepdims=True)
+            errors += 1 - is_highest[:, label] / is_highest.sum(axis=1)
+            gain = spread / (1 + spread @ row)[:, None]
+            w -= (scores - np.eye(n_classes)[label])[:, :, None] * gain[:, None]
+            covariances -= gain[:, :, None] * spread[:, None]
+    return errors / len(tasks.targets)
 
 
 def batched_numpy(x: Floats, y: Floats, masks: Bools, step: float) -> Floats:

@@ -1,12 +1,13 @@
 """Telling whole numbers that are amounts from those that only number classes."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
 
 from lifelong.arrays import Floats
 from lifelong.errors import LifelongError, listed
-from lifelong.tasks.stream import Stream
+from lifelong.tasks.stream import Stream, Tasks
 
 TASKS_LOOKED_AT = 200
 SURE = 4  # standard errors
@@ -21,10 +22,11 @@ def kind_of_targets(stream: Stream) -> Literal["amounts", "classes", "either"]:
     their mean features differ in every direction alike. This is the test for lack of fit of a line,
     summed over the tasks and the features.
     """
-    block = stream.read(0, min(stream.spans()[0][1], TASKS_LOOKED_AT))
-    if (block.targets % 1).any() or len(np.unique(block.targets)) < 3:
+    values = _first_values(stream)
+    if (values % 1).any() or len(values) < 3:
         return "amounts"
-    squares, freedom = sum((_sums_of_squares(x, y) for x, y in block), np.zeros((2, 3)))
+    sums = (_sums_of_squares(task.features, task.targets) for task in _first_tasks(stream))
+    squares, freedom = sum(sums, np.zeros((2, 3)))
     if not freedom[0] or 10 * freedom[2] < freedom[1] or not freedom[2]:
         return "amounts"  # The values do not vary within a task, or hardly recur there.
     means = squares / np.maximum(freedom, 1)
@@ -36,13 +38,23 @@ def kind_of_targets(stream: Stream) -> Literal["amounts", "classes", "either"]:
 
 
 def ask_about_classes(name: str, stream: Stream) -> LifelongError:
-    values = np.unique(stream.read(0, min(stream.spans()[0][1], TASKS_LOOKED_AT)).targets)
+    values = _first_values(stream)
     return LifelongError(
         f"{name}: the targets are whole numbers ({listed(map(int, values), 10)}) that may only "
         "number classes, since the features do not follow their order. Are they amounts, such as "
         "counts or ratings? Then give the dataset `likelihood: normal`. If they are classes, give "
         "it `likelihood: multinomial`."
     )
+
+
+def _first_tasks(stream: Stream) -> Iterator[Tasks]:
+    """One at a time, so that memory never holds the stream."""
+    count = min(stream.spans()[0][1], TASKS_LOOKED_AT)
+    return (stream.read(task, task + 1) for task in range(count))
+
+
+def _first_values(stream: Stream) -> Floats:
+    return np.unique(np.concatenate([np.unique(task.targets) for task in _first_tasks(stream)]))
 
 
 def _sums_of_squares(x: Floats, y: Floats) -> Floats:

@@ -24,12 +24,15 @@ MAX_VALUES = MAX_STUDY_VALUES  # rows x features in all. With MAX_TASKS, it stop
 class Yielded:
     """How such tasks are treated. By default they are taken as they come.
 
+    Unless `standardize` is given, the built-in gradient methods standardise the columns for
+    themselves, since nothing is known of their units.
+
     Without a `likelihood`, it is `bernoulli` if all the targets together have two values.
     Further whole numbers that may stand for classes are refused, with a question. Under
     `multinomial` the targets may be any labels, and the classes are numbered in their order.
     """
 
-    standardize: bool = False
+    standardize: bool | None = None
     intercept: bool = False
     likelihood: str | None = None
 
@@ -76,7 +79,8 @@ class Yielded:
             feature_names=columns,
             read=read,
             likelihood=named(self.likelihood, has_two_values).name,
-            standardize=self.standardize,
+            standardize=bool(self.standardize),
+            has_raw_units=self.standardize is None,
             intercept=self.intercept,
             notes=[note] if recodes or classes else [],
             class_names=classes,

@@ -17,7 +17,7 @@ from lifelong.likelihoods import USUAL
 from lifelong.tables.schema import Schema
 from lifelong.tasks.stream import Stream, Tasks
 
-FLAGS = ("standardize", "intercept", "ordered", "incomplete")
+FLAGS = ("standardize", "intercept", "ordered", "incomplete", "has_raw_units")
 OPTIONAL = {
     "times": ("time", "sample"),
     "text_of_row": ("text_of_row", "sample"),

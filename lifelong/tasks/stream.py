@@ -77,6 +77,7 @@ class Stream:
     text_of_row: Ints | None = None
     ordered: bool = False  # whether each task's rows are in a real order, and not shuffled
     incomplete: bool = False  # whether some features are NaN, for the scaling to fill
+    has_raw_units: bool = False  # whether a method may standardise the columns for itself
     target_unit: float | None = None  # of a published set, so that seeds share a unit of loss
     schema: Schema | None = None
     exposure: Floats | None = None  # to which the mean of a count is proportional

@@ -38,6 +38,7 @@ def grids_of(method: Any, fixed: Mapping[str, Any], given: Grid) -> list[Grid]:
         raise ParameterError("grid", 'must give a list for each parameter, as {"step": [0.1, 1]}')
     tuned = {name for grid in grids for name in grid}
     grids = [grid for grid in grids if tuned & fixed.keys() <= grid.keys()] or grids[:1]
+    grids = [grid for grid in grids if _allows(grid, fixed)] or grids
     added = {name: values for name, values in given.items() if name not in tuned}
     return [
         {
@@ -79,6 +80,12 @@ def candidates_of(method: Any, fixed: Mapping[str, Any], given: Grid) -> list[Ca
 def spelt(value: Any) -> str:
     """A value of a grid that JSON cannot hold, such as a function, in words that do not vary."""
     return getattr(value, "__name__", type(value).__name__)
+
+
+def _allows(grid: Grid, fixed: Mapping[str, Any]) -> bool:
+    """A variant with a single value for a parameter is left out when another value is fixed."""
+    shared = {name: _values(name, grid[name]) for name in grid if name in fixed}
+    return all(len(values) > 1 or fixed[name] in values for name, values in shared.items())
 
 
 def _values(name: str, values: Any) -> list[Any]:

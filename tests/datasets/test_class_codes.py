@@ -41,7 +41,7 @@ def test_the_features_tell_amounts_from_classes(make, kind):
 
 @pytest.mark.parametrize("rows", [12, 60])
 def test_a_stream_of_ten_digits_gets_a_question_that_a_likelihood_settles(rows):
-    with TemporaryFile() as spool, pytest.raises(LifelongError, match="`likelihood: normal`"):
+    with TemporaryFile() as spool, pytest.raises(LifelongError, match=r"normal`.*multinomial`"):
         Yielded().gather("mine.py:stream", digits(rows), spool)
     with TemporaryFile() as spool:
         assert Yielded(likelihood="normal").gather("", digits(rows), spool).likelihood == "normal"

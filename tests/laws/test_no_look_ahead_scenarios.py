@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lifelong.config.methods import METHODS
 from tests.within.streams import (
     BUILT_IN,
     FOR_MANY_CLASSES,
@@ -41,6 +42,17 @@ def test_later_rows_of_the_first_task_change_no_earlier_loss(entry):
     x[8:], y[8:] = 100 * x[8:] + 7, 100 * y[8:] + 7
     after = learned(entry, with_gaps([(x, y)]))["loss_by_row"]
     np.testing.assert_allclose(after[:8], before[:8], rtol=1e-9, atol=1e-12)
+    assert not np.allclose(after[8:], before[8:])
+
+
+@pytest.mark.parametrize("kind", METHODS.kinds)
+def test_a_method_that_standardises_for_itself_uses_no_later_row(kind):
+    tasks = related_tasks(count=2)
+    before = learned({"methods": [kind]}, stream_of(tasks, has_raw_units=True))["loss_by_row"]
+    for x, y in tasks[1:]:
+        x[8:], y[8:] = 100 * x[8:] + 7, 100 * y[8:] + 7
+    after = learned({"methods": [kind]}, stream_of(tasks, has_raw_units=True))["loss_by_row"]
+    np.testing.assert_allclose(after[:8], before[:8], rtol=1e-9)
     assert not np.allclose(after[8:], before[8:])
 
 

@@ -1,9 +1,12 @@
 """Law 3: rescaling or shifting a column, or the target, changes a scenario by no more than that."""
 
+from tempfile import TemporaryFile
+
 import numpy as np
 import pytest
 
 from lifelong.config.methods import METHODS
+from lifelong.datasets.yielded import Yielded
 from tests.within.streams import (
     BUILT_IN,
     FOR_MANY_CLASSES,
@@ -41,6 +44,32 @@ def test_a_method_needs_no_standardising_for_the_size_of_the_rows_or_the_target(
         for each in (tasks, [(x * 1e3, y * 1e-2) for x, y in tasks])
     )
     np.testing.assert_allclose(other, 1e-4 * plain, rtol=1e-6)
+
+
+def yielded(tasks, kind, **options):
+    with TemporaryFile() as spool:
+        return learned({"methods": [kind]}, Yielded(**options).gather("mine", tasks, spool))["loss"]
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+@pytest.mark.parametrize("kind", METHODS.kinds)
+def test_no_method_depends_on_the_units_or_origins_of_a_users_columns(kind, intercept):
+    tasks = related_tasks(count=6)
+    plain, other = (
+        yielded(each, kind, intercept=intercept) for each in (tasks, in_other_units(tasks, 1e3))
+    )
+    np.testing.assert_allclose(other, 1e6 * plain, rtol=1e-6)
+
+
+@pytest.mark.parametrize("kind", FOR_MANY_CLASSES)
+def test_for_many_classes_tuning_finds_that_mixed_units_need_standardising(kind):
+    tasks = in_other_units(tasks_of_classes(count=8, rows=30), 1)
+    found, scaled, raw = (
+        yielded(tasks, kind, likelihood="multinomial", standardize=how, intercept=True).mean()
+        for how in (None, True, False)
+    )
+    assert found == pytest.approx(scaled, rel=0.05)  # Tuning costs a little.
+    assert found < 0.8 * raw
 
 
 @pytest.mark.parametrize("intercept", [False, True])

@@ -40,7 +40,7 @@ def tuned(count=8, **keys):
 
 
 def test_the_choice_is_that_of_follow_the_leader_and_the_loss_that_of_the_choice(monkeypatch):
-    keys = {"kind": "reptile", "grid": {"step": [0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7]}}
+    keys = {"kind": "aruba", "zeta": 100, "grid": {"step": [0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7]}}
     found = tuned(20, **keys)
     losses, chosen = found["candidate_loss"], found["chosen"]
     np.testing.assert_array_equal(chosen[1:], play(FTL(7, 20), losses)[1:].argmax(axis=1))

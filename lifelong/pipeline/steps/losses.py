@@ -32,6 +32,7 @@ from lifelong.within.losses import Loss, loss_for
 from lifelong.within.matrix import loss_matrix
 from lifelong.within.representations import Function
 from lifelong.within.scores import tasks_by_row
+from lifelong.within.standardised import without_units
 from lifelong.within.text import Encoded, texts_by_task
 from lifelong.within.trainer import Trainer
 from lifelong.within.tuning import tune_online
@@ -109,6 +110,7 @@ def learn(
                 "best_loss": ("task representation", scores.best_loss),
             }
         else:
+            family = without_units(family, stream, trainer)
             scores = tune_online(blocks, family, trainer, [each.settings for each in candidates])
             own = {
                 "representation": ("representation", [learner.factory.__name__]),

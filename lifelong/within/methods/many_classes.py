@@ -18,7 +18,7 @@ class ClassBelief:
     """Online Newton steps on the log loss, which are to classes what online ridge is to numbers.
 
     `means` are the weights to start from, as (candidate, class, feature). The `covariances` are the
-    inverses of the penalties on moving them, and `place_of_candidate` says which each candidate has.
+    inverses of the penalties on moving them, and a candidate has the one at `place_of_candidate`.
     The loss's curvature is taken to be constant, after Böhning (1992), so all classes, and all
     candidates with one penalty, share a covariance.
     """

@@ -18,11 +18,12 @@ class Reptile(DescentOrRidge):
 
     That is Reptile (Nichol, Achiam and Schulman 2018) with the outer step 1 / t after task t. With
     a `memory` below 1 the start forgets: in that mean, a task counts so many times as much as the
-    next. A `penalty` in place of the step asks for `Alone`'s ridge regression, toward phi.
+    next.
 
-    For many classes, `consolidation` adds the earlier tasks' curvature to that penalty, so that w
-    stays near phi where they settled it. The last task counts so much, the one before it the square
-    of that, and so on. This is online elastic weight consolidation (Schwarz et al. 2018).
+    For many classes, a `penalty` on |w - phi|^2 in place of the step asks for online Newton steps.
+    `consolidation` adds the earlier tasks' curvature to that penalty, so that w stays near phi
+    where they settled it. The last task counts so much, the one before it the square of that, and
+    so on. This is online elastic weight consolidation (Schwarz et al. 2018).
 
     >>> reptile = Reptile(1, step=0.5)
     >>> reptile.update([1], 4)
@@ -47,10 +48,12 @@ class Reptile(DescentOrRidge):
     consolidation: UpToOne | None = None
 
     def _start(self) -> None:
+        if self.penalty is not None and not self.n_classes:
+            raise ParameterError("penalty", "is only for many classes; try `learned_prior`")
         super()._start()
         if self.consolidation is None:
             return
-        if self.penalty is None or not self.n_classes:
+        if self.penalty is None:
             raise ParameterError("consolidation", "needs a `penalty`, and many classes")
         self._shares, self._share_of_candidate = np.unique(
             np.resize(self.consolidation, self._count), return_inverse=True
