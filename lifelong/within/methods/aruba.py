@@ -35,7 +35,7 @@ class ARUBA(GradientMethod):
     grid: ClassVar[Any] = {"step": FEWER_STEPS, "zeta": [0.32, 1.0, 3.2, 10.0, 32.0, 100.0]}
     class_grid: ClassVar[Any] = {
         "step": FEWER_STEPS[3:],
-        "zeta": [0.1, 1.0, 10.0],
+        "zeta": [1.0, 10.0, 100.0],
         "memory": MEMORIES,
     }
     side_by_side = ("step", "zeta", "memory")

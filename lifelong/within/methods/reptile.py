@@ -39,7 +39,7 @@ class Reptile(DescentOrRidge):
     grid: ClassVar[Any] = {"step": STEPS}
     class_grid: ClassVar[Any] = [
         {"penalty": CLASS_PENALTIES, "memory": MEMORIES},
-        {"penalty": CLASS_PENALTIES[3:8], "memory": [0.0], "consolidation": [0.25, 0.5, 1.0]},
+        {"penalty": CLASS_PENALTIES[3:8], "memory": [0.0], "consolidation": [0.1, 0.3, 1.0]},
         {"step": CLASS_STEPS, "memory": MEMORIES},
     ]
     side_by_side = ("step", "penalty", "memory", "consolidation")
