@@ -171,7 +171,7 @@ def _as_numbers(label: str, given: Any) -> Floats:
 
 def _as_codes(given: Any, labels: dict[Any, int]) -> Floats:
     """A label is a word or a whole number. One that is new joins the `labels`."""
-    targets = np.ma.asarray(given, dtype=object).filled(np.nan).copy()
+    targets: Any = np.ma.asarray(given, dtype=object).filled(np.nan).copy()
     for place, label in enumerate(targets.flat):
         is_whole = isinstance(label, Real | np.bool_) and float(label).is_integer()
         if not (is_whole or (isinstance(label, str) and label.strip())):

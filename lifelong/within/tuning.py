@@ -111,7 +111,7 @@ class Candidates:
         self, group: int, trainer: Trainer, task: int, x: Floats, y: Floats, starts: Floats
     ) -> Floats:
         if group not in self._methods:
-            context = {"loss": trainer.loss, "intercept": self.intercept}
+            context: dict[str, Any] = {"loss": trainer.loss, "intercept": self.intercept}
             context["n_classes"] = trainer.n_classes
             arguments = (x.shape[1], generator(trainer.seed, "method"))
             made = build(trainer.learner, *arguments, if_declared=context, **trainer.parameters)

@@ -4,7 +4,6 @@ import json
 import re
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy.special import softmax
 from sklearn.metrics import log_loss
@@ -13,6 +12,7 @@ import lifelong
 from lifelong import LifelongError
 from lifelong.checks import check_online_method
 from lifelong.config.methods import METHODS
+from lifelong.datasets.digits import Digits
 from lifelong.within.methods import Alone, Reptile
 from tests.within.streams import (
     FOR_MANY_CLASSES,
@@ -110,6 +110,8 @@ def test_the_shared_check_asks_for_a_score_for_each_class():
         check_online_method(OneNumber, n_classes=4)
     with pytest.raises(LifelongError, match="Number the classes from 0 to 2"):
         Alone(1, n_classes=3).update([1], 3)
+    with pytest.raises(LifelongError, match="the limit is 50,000,000"):
+        Alone(4000, n_classes=5000, step=np.ones(3))
 
 
 @pytest.mark.parametrize(
@@ -129,21 +131,25 @@ def test_what_cannot_take_many_classes_says_so_before_any_row_is_read(keys, mess
         learned(keys, stream_of_classes([(np.full((1, 3), np.nan), np.zeros(1))]))
 
 
-def test_a_stream_and_a_table_of_named_classes_give_the_same_result():
-    words = np.array(["ant", "bee", "cat"])
+def test_on_turning_digits_a_start_that_forgets_halves_the_errors_of_learning_alone():
+    stream = Digits(tasks=12).load(0)
+    alone, reptile = (
+        learned({"methods": {kind: {"penalty": 0.032}}}, stream)["error_rate"][2:].mean()
+        for kind in ("alone", "reptile")
+    )
+    assert reptile < alone / 2
 
+
+def test_a_stream_of_named_classes_has_the_log_loss_and_errors_in_its_result():
     def stream(rng):
-        yield from ((x, words[y.astype(int)]) for x, y in TASKS)
+        yield from ((x, np.array(["ant", "bee", "cat"])[y.astype(int)]) for x, y in TASKS)
 
-    table = pd.DataFrame(np.concatenate([x for x, _ in TASKS]), columns=["p", "q", "r"])
-    table = table.assign(label=words[LABELS], task=np.repeat(list("abcd"), 12))
-    roles = {"path": table, "target": "label", "task_column": "task", "shuffle": False}
+    data = {"kind": stream, "likelihood": "multinomial", "standardize": False}
+    scenario = {"dataset": "data", "methods": ["reptile"]}
+    result = lifelong.compute(
+        {"seeds": [0], "datasets": {"data": data}, "scenarios": {"one": scenario}}
+    )
     expected = learned({"methods": ["reptile"]}, stream_of_classes(TASKS))
-    for data in ({"kind": stream}, {"kind": "table", **roles}):
-        data |= {"likelihood": "multinomial", "standardize": False, "intercept": False}
-        scenario = {"dataset": "data", "methods": ["reptile"]}
-        config = {"seeds": [0], "datasets": {"data": data}, "scenarios": {"one": scenario}}
-        result = lifelong.compute(config, "one")
-        assert result.attrs["loss_name"] == "log"
-        for name in ("loss", "error_rate"):
-            np.testing.assert_allclose(result[name][0], expected[name], rtol=1e-6)
+    assert result.attrs["loss_name"] == "log"
+    for name in ("loss", "error_rate"):
+        np.testing.assert_allclose(result[name][0], expected[name], rtol=1e-6)

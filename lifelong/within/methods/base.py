@@ -34,6 +34,9 @@ CURVATURE = {"square": 2.0, "absolute": 1.0, "logistic": 0.25}
 """Each loss's largest second derivative in the prediction. The absolute loss has none."""
 LOSSES = get_args(Loss)
 
+MAX_WEIGHTS = 50_000_000
+"""Classes x features x candidates. A method keeps up to eight numbers for each."""
+
 PHI, STEP, MOVES, SQUARED_GRADIENTS = range(4)
 """The tables of a gradient method's state. The last two are sums over the present task."""
 
@@ -124,6 +127,12 @@ class GradientMethod(OnlineMethod):
             if np.ndim(values := getattr(self, name)):
                 setattr(self, name, np.resize(values, in_whole_vectors(self._count)))
         n_weights = self.n_features * max(self.n_classes, 1)
+        if n_weights * self._count > MAX_WEIGHTS:
+            raise LifelongError(
+                f"{type(self).__name__} would keep {n_weights * self._count:,} weights, for its "
+                f"classes x features x candidates, and the limit is {MAX_WEIGHTS:,}. Fix a "
+                "parameter such as `memory`, or use fewer features."
+            )
         self._state = np.zeros((4, n_weights, in_whole_vectors(self._count)))
         self._fading = np.ones(self._state.shape[-1]) / self._half_life()
         self._in_task = np.zeros(2)  # the number of this task's rows, and the sum of their |x|^2
@@ -166,7 +175,7 @@ class GradientMethod(OnlineMethod):
         phi, steps, moves, squared_gradients = self._state.reshape(4, self.n_classes, len(x), -1)
         scores = (x @ phi - x @ moves / (1 + self._in_task[0] * self._fading)).T
         self._rows += 1
-        self._in_task += 1, x @ x
+        self._in_task += 1, float(x @ x)
         self._column_squares += x**2
         size = max(self._column_squares.sum() / self._rows, self._in_task[1] / self._in_task[0])
         slopes = MULTINOMIAL.gradient(scores, np.array(label)).T
