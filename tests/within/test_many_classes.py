@@ -4,6 +4,7 @@ import json
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import softmax
 from sklearn.metrics import log_loss
@@ -140,16 +141,21 @@ def test_on_turning_digits_a_start_that_forgets_halves_the_errors_of_learning_al
     assert reptile < alone / 2
 
 
-def test_a_stream_of_named_classes_has_the_log_loss_and_errors_in_its_result():
-    def stream(rng):
-        yield from ((x, np.array(["ant", "bee", "cat"])[y.astype(int)]) for x, y in TASKS)
+def test_a_stream_and_a_table_of_named_classes_give_the_same_result():
+    words = np.array(["ant", "bee", "cat"])
 
-    data = {"kind": stream, "likelihood": "multinomial", "standardize": False}
-    scenario = {"dataset": "data", "methods": ["reptile"]}
-    result = lifelong.compute(
-        {"seeds": [0], "datasets": {"data": data}, "scenarios": {"one": scenario}}
-    )
+    def stream(rng):
+        yield from ((x, words[y.astype(int)]) for x, y in TASKS)
+
+    table = pd.DataFrame(np.concatenate([x for x, _ in TASKS]), columns=["p", "q", "r"])
+    table = table.assign(label=words[LABELS], task=np.repeat(list("abcd"), 12))
+    roles = {"path": table, "target": "label", "task_column": "task", "shuffle": False}
     expected = learned({"methods": ["reptile"]}, stream_of_classes(TASKS))
-    assert result.attrs["loss_name"] == "log"
-    for name in ("loss", "error_rate"):
-        np.testing.assert_allclose(result[name][0], expected[name], rtol=1e-6)
+    for data in ({"kind": stream}, {"kind": "table", **roles}):
+        data |= {"likelihood": "multinomial", "standardize": False, "intercept": False}
+        scenario = {"dataset": "data", "methods": ["reptile"]}
+        config = {"seeds": [0], "datasets": {"data": data}, "scenarios": {"one": scenario}}
+        result = lifelong.compute(config, "one")
+        assert result.attrs["loss_name"] == "log"
+        for name in ("loss", "error_rate"):
+            np.testing.assert_allclose(result[name][0], expected[name], rtol=1e-6)

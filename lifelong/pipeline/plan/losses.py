@@ -44,7 +44,6 @@ def losses_job(
             "learner": entry.learner,
             "grid": entry.grid,
             "loss": learning.loss,
-            "may_be_classes": data.likelihood is None,
         },
         needs=_needs(data, learning, entry),
     )

@@ -12,7 +12,6 @@ import numpy as np
 import lifelong.within.kernel  # noqa: F401 (so that numba starts once for all of a run's jobs)
 from lifelong import netcdf
 from lifelong.config.component import Component
-from lifelong.datasets.class_codes import ask_about_classes, kind_of_targets
 from lifelong.errors import LifelongError, listed
 from lifelong.likelihoods import named
 from lifelong.parameters import build
@@ -46,20 +45,14 @@ def run(
     learner: Component,
     grid: Grid | None,
     loss: Loss | None,
-    may_be_classes: bool,
     output: Path,
     seed: int,
     provenance: Provenance,
     threads: int,
     progress: Progress,
 ) -> None:
-    """`vectors` has the file of any pretrained model that the features name.
-
-    The target of a table `may_be_classes` unless the config gives its likelihood.
-    """
+    """`vectors` has the file of any pretrained model that the features name."""
     with open_tasks(tasks, as_stored=True) as stream:
-        if may_be_classes and stream.schema and kind_of_targets(stream) == "classes":
-            raise ask_about_classes(f"The column {stream.schema.target!r}", stream)
         variables = learn(stream, features, learner, grid, loss, seed, vectors, threads, progress)
     notes = [f"{m}: {note}" for m, path in vectors.items() for note in netcdf.read_notes(path)]
     described = {
