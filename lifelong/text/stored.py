@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from lifelong import netcdf
 from lifelong.arrays import Floats
 
 
@@ -22,6 +21,8 @@ class StoredVectors:
         return self._vectors[[self._row_of_text[text] for text in texts]]
 
     def write(self, path: Path, attributes: Mapping[str, Any]) -> None:
+        from lifelong import netcdf  # Planning imports this module, and has no need of NetCDF.
+
         variables = {
             # Without `object`, NumPy would pad every text to the length of the longest.
             "texts": ("text", np.array(list(self._row_of_text), dtype=object)),
@@ -31,5 +32,7 @@ class StoredVectors:
 
 
 def read_vectors(path: Path) -> StoredVectors:
+    from lifelong import netcdf
+
     with netcdf.open_file(path) as file:
         return StoredVectors(file["texts"][:], file["vector"][:])

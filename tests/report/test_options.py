@@ -114,10 +114,13 @@ def test_a_figure_depends_on_its_own_code_and_on_no_other_subjects(plan):
     assert "studies/figures.py" not in files
 
 
-def test_every_declared_function_exists_and_declaring_imports_no_slow_library():
+def test_every_declared_function_exists_and_planning_imports_no_slow_library():
     for output in declared(Output):
         assert callable(resolve_name(f"lifelong.report.{output.function}"))
-    code = "from lifelong.report.outputs import *; import sys; declared(Output);print(*sys.modules)"
+    code = (
+        "import sys, lifelong.pipeline.plan; from lifelong.report.outputs import *; "
+        "declared(Output); print(*sys.modules)"
+    )
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"matplotlib", "scipy", "pandas", "netCDF4"} & set(imported)
 
