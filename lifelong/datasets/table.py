@@ -4,7 +4,7 @@ The modules that read them bring in pandas, so they are imported only when a fil
 """
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -108,7 +108,8 @@ def stream_of_table(
         agent_names=table.agent_names or (),
         class_names=table.classes if named(grouping.likelihood).has_many_classes else (),
     )
-    names = {"target": "y", "task_column": []} | table.names  # An estimator's y has no column.
+    # An estimator's targets have no column, and many classes need none for the task.
+    names: dict[str, Any] = {"target": "y", "task_column": [], **table.names}
     schema = Schema(
         **names,
         classes=table.classes,

@@ -94,7 +94,7 @@ def load_model(path: Path, allow: Allowed) -> tuple[TableModel, list[str]]:
     except LifelongError as error:
         raise LifelongError(f"{path}: {error}") from None
     columns["encoder"] = Encoder.from_json(columns["encoder"])
-    model_class = ClassModel if isinstance(fitted, FittedClasses) else TableModel
+    model_class: type[TableModel] = ClassModel if isinstance(fitted, FittedClasses) else TableModel
     model = model_class(kind, Columns(**columns), description["task_names"], fitted)
     sample = arrays.get("sample_prediction")
     is_same = sample is None or np.allclose(_sample_predictions(fitted), sample, atol=0)

@@ -73,18 +73,18 @@ class SumsMethod(ClassMethod):
                 np.add.at(held[agent].counts, classes, 1)
                 self._add_rows(held[agent], x, classes)
             if agent and (message := held.pop(agent, None)):
-                self.numbers_sent_ += self._size(np.count_nonzero(message.counts))
+                self.numbers_sent_ += self._size(int(np.count_nonzero(message.counts)))
                 if held.setdefault(parent, message) is not message:
                     for own, received in zip(held[parent], message, strict=True):
                         own += received
-        downward = self._size(np.count_nonzero(self._counts - before))
+        downward = self._size(int(np.count_nonzero(self._counts - before)))
         for_temperature = 2 * (len(FACTORS) + 2)  # its sums go up and come down too
         self.numbers_sent_ += (self.n_agents - 1) * (downward + for_temperature)
 
     def _size(self, n_classes: int) -> int:
         """The numbers in the sums of so many classes. The squares are symmetric, so half serve."""
         side = len(self._squares)
-        return int(side * (side + 1) // 2 + n_classes * (1 + self._totals.shape[1]))
+        return side * (side + 1) // 2 + n_classes * (1 + self._totals.shape[1])
 
     def _numbers_kept(self) -> int:
         return self._size(len(self._labels))
