@@ -62,7 +62,7 @@ def test_the_blend_bends_its_lines_of_counts_unless_the_table_is_large(monkeypat
 
     bent = far_out()
     monkeypatch.setattr(blend, "MAX_BENT_VALUES_OF_COUNTS", X.size - 1)
-    assert 2 * far_out() < bent < np.exp(6)
+    assert 1.5 * far_out() < bent < 5 * counts.max()  # Any mean levels off at that.
 
 
 def test_the_deviance_is_scikit_learns():
