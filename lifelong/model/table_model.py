@@ -19,8 +19,8 @@ from lifelong.model.fitted import FittedMethod
 from lifelong.tables.cells.labels import match_labels
 from lifelong.tables.cells.times import Times
 from lifelong.tables.columns import read_as
-from lifelong.tables.grouped.agents import agent_of_each_task
 from lifelong.tables.grouped.exposure import check_exposure_values
+from lifelong.tables.grouped.rows import agent_of_each_task
 from lifelong.tables.grouped.wild import Observed
 from lifelong.tables.sheet import Sheet, quoted
 from lifelong.tables.spelling import folded

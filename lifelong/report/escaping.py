@@ -56,7 +56,8 @@ def code_point(character: str) -> str:
 
 def for_spreadsheet(text: str) -> str:
     """A spreadsheet would run text that starts like a formula. An apostrophe keeps it text."""
-    return "'" * bool(re.match(r"\s*[-+=@]|[\t\r]", text)) + as_typed(text)
+    is_like_a_formula = re.match(r"\s*[-+=@]|[\t\r]", text)
+    return f"'{as_typed(text)}" if is_like_a_formula else as_typed(text)
 
 
 def for_markdown(text: str) -> str:

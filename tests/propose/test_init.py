@@ -113,7 +113,7 @@ def test_forecasts_are_recognised_when_the_flag_says_so(init, tmp_path):
     with pytest.raises(SystemExit, match=r"'load', 'a', 'b'.*--target load"):
         init("--forecasts", week=range(40), load=Y, a=X, b=Z)
     settings, _ = init("--forecasts", week=range(40), actual=Y, a=X, b=Z)
-    expected = {"target": "actual", "time_column": "week", "columns": ["a", "b"]}
+    expected = {"target": "actual", "time_column": "week"}
     assert settings == {"path": "table.csv", **expected}
     assert make_plan(tmp_path / "config.yaml").jobs
 

@@ -9,10 +9,9 @@ from lifelong.config.learning import Learning
 from lifelong.config.methods import Method
 from lifelong.gaussian.online import WINDOW
 from lifelong.pipeline.job import Job
-from lifelong.pipeline.plan.encode import encode_job
 from lifelong.pipeline.plan.graph import Plan
 from lifelong.pipeline.plan.labels import labels_of
-from lifelong.pipeline.plan.tasks import tasks_job
+from lifelong.pipeline.plan.tasks import encode_job, tasks_job
 from lifelong.pipeline.resources import Needs
 from lifelong.within.carried import Carried, family_of
 from lifelong.within.hindsight import seconds_per_task

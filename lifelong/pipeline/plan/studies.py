@@ -9,10 +9,9 @@ from lifelong.config.experiment import Experiment
 from lifelong.config.studies import Study
 from lifelong.evaluation.recipe import is_linear
 from lifelong.pipeline.job import Job
-from lifelong.pipeline.plan.encode import encode_job
 from lifelong.pipeline.plan.graph import Plan
 from lifelong.pipeline.plan.labels import labels_of
-from lifelong.pipeline.plan.tasks import tasks_job
+from lifelong.pipeline.plan.tasks import encode_job, tasks_job
 from lifelong.pipeline.resources import Needs
 from lifelong.tasks.splits import make_split
 from lifelong.transfer.base import TransferMethod

@@ -17,7 +17,6 @@ from lifelong.tables.cells.periods import with_joined_time
 from lifelong.tables.cells.times import read_time
 from lifelong.tables.columns import read_as
 from lifelong.tables.file import ROLES, Grouping
-from lifelong.tables.grouped.agents import agent_of_each_task
 from lifelong.tables.grouped.exposure import NOT_POSITIVE, refuse_disproportion
 from lifelong.tables.grouped.feature_columns import (
     read_features,
@@ -285,3 +284,20 @@ def _remedy(fault: _Fault, cell: str, may_drop: bool) -> str:
     if kind_of(fault.column) == "label":
         return f"{remedy} If the cell is a label, list only the true missing marks under `missing`."
     return remedy
+
+
+def agent_of_each_task(sheet: Sheet, name: str, agent_of_row: Ints, task_of_row: Ints) -> Ints:
+    """All of a task's rows must name one agent in the column `name`."""
+    first_rows = np.unique(task_of_row, return_index=True)[1]
+    agents = agent_of_row[first_rows]
+    if (differs := agent_of_row != agents[task_of_row]).any():
+        row = int(differs.argmax())
+        first = first_rows[task_of_row[row]]
+        raise sheet.error(
+            row,
+            name,
+            f"is a second agent for the task that {sheet.cell(first, name)!r} has in row "
+            f"{sheet.cells.index[first]}. A task belongs to one agent: mend the row, or give each "
+            "agent's tasks names of their own.",
+        )
+    return agents
