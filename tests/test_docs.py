@@ -25,7 +25,7 @@ def test_the_users_own_workflows_run(finished):
         finished.snakefile.write_text(text)
         finished.run(None, *(["--dry-run"] if "module" in text else []))
     assert list(finished.table("../best.csv").scenario) == ["easy"]
-    assert "drawn/figures/drawn.png" in finished.output
+    assert "rule draw_losses" in finished.output and "wait_for_tables" in finished.output
 
 
 def test_the_added_algorithms_run(project):

@@ -224,6 +224,8 @@ def test_a_table_whose_target_numbers_classes_gets_a_question(run, project):
     rows.to_csv(project.folder / "t.csv", index=False)
     table = {"kind": "table", "path": "t.csv", "task_column": "t", "target": "y"}
     keys = {"seeds": [0], "scenarios__s__methods": ["alone"]}
-    with pytest.raises(LifelongError, match=r"column 'y': .* \(0, 1, 2, 3\) that may only number"):
+    with pytest.raises(
+        LifelongError, match=r"the target 'y' .* \(0, 1, 2, 3\) that may only number"
+    ):
         run(datasets__data=table, **keys)
     assert run(datasets__data=table | {"likelihood": "normal"}, **keys).loss.shape == (1, 5, 1)

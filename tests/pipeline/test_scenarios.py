@@ -28,7 +28,7 @@ def test_the_default_algorithms_suit_the_scenario(plan):
     assert players(plan({"scenarios": {"full": GAP, "costly": BANDIT, "load": LOAD}})) == {
         "full": ["ewa_ll", "ftl", "ftl_dp", "adahedge", "flipflop"],
         "costly": ["exp3", "tsallis_inf"],
-        "load": ["ewa_ll", "adahedge", "boa", "fixed_share", "ml_poly"],
+        "load": ["ewa_ll", "adahedge", "shared", "boa", "fixed_share", "ml_poly"],
     }
 
 
