@@ -5,8 +5,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 MARKED := test-installed test-browser test-latex test-cluster test-encoder test-newest-python
 LOWEST := .venv/lowest
 PYTEST := pytest --numprocesses auto --maxprocesses 8 --dist worksteal
-# All tests of the library, and enough whole runs to pass through every step and every rule.
-LOWEST_TESTS := lifelong $(filter-out tests/workflow/ tests/fixtures/ %__/,$(wildcard tests/*/)) \
+# The tests of each package, and enough whole runs to pass through every step and every rule.
+LOWEST_TESTS := lifelong $(filter-out tests/workflow/ tests/laws/ tests/fixtures/ %__/,$(wildcard tests/*/)) \
 	$(filter-out tests/test_docs.py,$(wildcard tests/test_*.py)) \
 	$(addprefix tests/workflow/test_,composition.py models.py own_tables.py results.py scenarios.py)
 

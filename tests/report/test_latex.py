@@ -59,7 +59,7 @@ def test_wide_long_and_awkward_tables_fit_a_column_or_the_width_that_is_asked_fo
 @pytest.mark.latex
 def test_every_table_of_every_subject_fits_a_column(tmp_path, project):
     sales = {"kind": "table", "path": str(ROOT / "examples/sales.csv")}
-    rows = "".join(f"{t},{t % 7},{t % 5},{t % 3}\n" for t in range(60))
+    rows = "".join(f"{t},{t % 7},{t % 7 + t % 5 / 10},{t % 7 - t % 3 / 4}\n" for t in range(60))
     project.write(f"t,y,a,b\n{rows}", "forecasts.csv")
     colla = {"graph": "line", "atoms": 2, "ridge": 0.1, "sparsity": 0.01, "shrinkage": 0.01}
     linear = {"kind": "linear", "tasks": 500, "samples": 1000, "dimension": 10}
