@@ -21,6 +21,9 @@ DEFAULT_ALGORITHMS = {
 }
 """What plays if the config names no algorithm: by the feedback, or in combining forecasts."""
 
+DEFAULT_PARAMETERS = {"boa": {"range_per_expert": True}}
+"""With one range for all, a single erratic expert would slow what is learned about the others."""
+
 ALGORITHM = Role(
     {"shared": Shared} | by_module(vars(lifelong.meta), lifelong.meta.MetaAlgorithm),
     positional=3,

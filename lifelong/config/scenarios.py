@@ -7,7 +7,12 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, WrapValidator, model_validator
 
-from lifelong.config.algorithms import DEFAULT_ALGORITHMS, needs_every_loss, resolve_algorithms
+from lifelong.config.algorithms import (
+    DEFAULT_ALGORITHMS,
+    DEFAULT_PARAMETERS,
+    needs_every_loss,
+    resolve_algorithms,
+)
 from lifelong.config.component import Component
 from lifelong.config.datasets import Dataset, named_dataset, resolve_source
 from lifelong.config.forecasts import resolve_forecast_loss, resolve_forecasts
@@ -166,7 +171,9 @@ def _algorithms(
     if section.algorithms or not shared:
         table_kind = "many series" if getattr(data.source, "series_column", None) else "forecasts"
         defaults = DEFAULT_ALGORITHMS[section.feedback if section.forecasts is None else table_kind]
-        entries = section.algorithms or {name: {} for name in defaults}
+        entries = section.algorithms or {
+            name: DEFAULT_PARAMETERS.get(name, {}) for name in defaults
+        }
         asked = resolve_algorithms(entries, f"{key}.algorithms", folder, shared)
     if section.forecasts is None and any(each.kind == "shared" for each in asked.values()):
         raise LifelongError(

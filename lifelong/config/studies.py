@@ -152,6 +152,8 @@ def resolve_study(
         raise LifelongError(f"{key}.agents: is {section.agents}, but the dataset has {owners}")
     if _has_many_classes(data):
         _check_keys_for_classes(section, data, key)
+    elif getattr(data.source, "time_column", None) and "split" not in section.model_fields_set:
+        section = section.model_copy(update={"split": "time"})  # No task may see another's future.
     entries = method_entries(section, data)
     methods = in_order({n: method(n, entry) for n, entry in entries.items()}, METHOD_ORDER)
     _check_names(section, methods, key)

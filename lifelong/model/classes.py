@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lifelong.arrays import Floats, Ints
-from lifelong.collective.classes.base import as_array, sorted_labels
+from lifelong.collective.classes.base import ClassMethod, as_array, sorted_labels
 from lifelong.errors import LifelongError, listed
 from lifelong.evaluation.classes import (
     class_scores,
@@ -130,8 +130,8 @@ class ClassModel(TableModel):
     def coefficients(self) -> pd.DataFrame:
         raise LifelongError("A model of many classes has no table of coefficients.")
 
-    def check_hides_rows(self) -> None:
-        """Whatever a model knows of a class with one row is that row."""
+    def hide_rows(self) -> None:
+        """Get ready to be saved. Whatever a model knows of a class with one row is that row."""
         sizes = zip(self.columns.classes, self.fitted.class_sizes, strict=True)
         if lone := [repr(label) for label, size in sizes if size == 1]:
             raise LifelongError(
@@ -139,6 +139,8 @@ class ClassModel(TableModel):
                 "which could be read from the file. Give them more rows or leave them out, or, if "
                 "all who get the file may see the training rows, set `keep_rows` to true."
             )
+        if isinstance(method := self.fitted.method, ClassMethod):
+            method.blur(int(self.fitted.class_sizes.sum()))
 
 
 def number_classes(labels: pd.Series, known: list[Any]) -> tuple[Floats, list[Any]]:

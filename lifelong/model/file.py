@@ -56,7 +56,7 @@ def save_model(
     if keep_rows:
         fitted.check_can_learn()
     elif isinstance(model, ClassModel):
-        model.check_hides_rows()
+        model.hide_rows()
     elif needs_resampling(fitted):
         model.coefficients()  # Their standard errors are then known, and go in the file.
     fitted.hide_rows()

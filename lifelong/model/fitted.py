@@ -49,6 +49,7 @@ class FittedMethod:
     shifts: Floats | None = None
     coefficient_errors: list[Floats] | None = None  # from resampling, once they are asked for
     hides_rows: bool = False
+    target_range: float = np.inf  # of the first fit's targets, rounded up to a power of two
 
     @classmethod
     def fit(cls, data: TaskData, recipe: Recipe, metric: str | None = None) -> Self:
@@ -59,6 +60,8 @@ class FittedMethod:
         label_means, encoded = data.encoded()
         scaling = encoded.fit_scaling()
         fitted = cls(recipe, data, scaling, fit_method(recipe, encoded, scaling), None, label_means)
+        if spread := np.ptp(data.tasks.targets):
+            fitted.target_range = float(2 ** np.ceil(np.log2(spread)))
         fitted.hide_rows()
         if is_linear(recipe.method) and data.intercept:
             fitted._balance()

@@ -21,7 +21,7 @@ from lifelong.tables.cells.times import Times
 from lifelong.tables.columns import read_as
 from lifelong.tables.grouped.exposure import check_exposure_values
 from lifelong.tables.grouped.rows import agent_of_each_task
-from lifelong.tables.grouped.wild import Observed
+from lifelong.tables.grouped.wild import GAP, Observed
 from lifelong.tables.sheet import Sheet, quoted
 from lifelong.tables.spelling import folded
 from lifelong.tables.task_labels import match_tasks, read_task_column
@@ -207,18 +207,23 @@ class TableModel:
         self.fitted.check_can_learn()
         sheet = as_in_training(sheet, self.columns.encoder)
         tasks, names = match_tasks(sheet, self.columns.task, self.task_names)
-        features = self.columns.features(sheet)
+        features, exposure = self.columns.features(sheet), self.columns.exposures(sheet)
+        # A few new rows say little about each other, so a known task's are set against the model.
+        expected = self.fitted.predict(features, tasks, exposure)
+        usual = np.maximum(self.fitted.target_range, np.abs(expected))
+        unexpected = (tasks < len(self.task_names)) & (np.abs(targets - expected) > GAP * usual)
         wild = Observed(
             sheet=sheet,
             features=pd.DataFrame(features[:, : len(self.columns.encoder.feature_names)]),
             targets=targets,
             task_of_row=tasks,
             task_names=names,
-            exposure=self.columns.exposures(sheet),
+            exposure=exposure,
             family=self.fitted.data.family,
-        ).rows_to_leave_out(keep_wild_targets)
+        ).rows_to_leave_out(keep_wild_targets, unexpected)
         if wild.any():
-            self.add_rows(sheet.rows(~wild), targets[~wild], keep_wild_targets=True)
+            if not wild.all():
+                self.add_rows(sheet.rows(~wild), targets[~wild], keep_wild_targets=True)
             return
         data = replace(self.fitted.data, agent_of_task=self._owners(sheet, tasks))
         more = self.columns.with_rows(data, sheet, features, targets, tasks)

@@ -1,8 +1,11 @@
 """Laws 1, 3, 4 and 6, for every built-in method that takes many classes."""
 
+from copy import deepcopy
+
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_digits
 
 from lifelong import LifelongError, compute
 from lifelong.model import TransferClassifier, load
@@ -74,6 +77,27 @@ def test_a_file_predicts_as_its_model_and_has_no_row(kind, tmp_path):
     loaded, model = (m.partial_fit(FRAME[~EARLY], LABELS[~EARLY]) for m in (load(path), model))
     assert loaded.classes_.tolist() == [*"uvwxyz"]
     np.testing.assert_allclose(loaded.predict_proba(FRAME), model.predict_proba(FRAME), atol=1e-9)
+
+
+def test_the_saved_sums_of_few_rows_do_not_single_them_out_and_still_keep_their_classes(tmp_path):
+    x, y = load_digits(return_X_y=True)
+    early, late = (np.flatnonzero(side)[:200] for side in (y < 7, y >= 7))
+    model = TransferClassifier(method={"kind": "class_sums", "dimension": 600})
+    never_saved = deepcopy(model.fit(x[early], y[early]))
+    model.save(tmp_path / "model.nc")
+
+    method, scaling = model.model_.fitted.method, model.model_.fitted.scaling
+    rows = model._encode(x[early]).features
+    z = method._random_features(scaling.features(rows))
+    arrays = [a for a in read_archive(tmp_path / "model.nc")[1].values() if a.size >= 600]
+    assert sum(array.size for array in arrays) < z.size
+    known = np.hstack([a if len(a) == 600 else a.T for a in arrays])
+    misses = z.T - known @ np.linalg.lstsq(known, z.T)[0]
+    assert np.all(np.linalg.norm(misses, axis=0) > 0.05 * np.linalg.norm(z, axis=1))
+
+    loaded, test = load(tmp_path / "model.nc"), slice(1000, None)
+    exact, blurred = (m.partial_fit(x[late], y[late]) for m in (never_saved, loaded))
+    assert blurred.score(x[test], y[test]) > max(0.85, exact.score(x[test], y[test]) - 0.02)
 
 
 @pytest.mark.parametrize("kind", METHODS)

@@ -142,3 +142,12 @@ def test_it_is_recorded_when_all_seeds_share_one_split(tmp_path, options, split,
     (tmp_path / "t.csv").write_text("shop,x,y\n")
     runs = plan(tmp_path, TABLE | options, split=split).of_rule("transfer")
     assert {run.arguments["same_split"] for run in runs} == {expected}
+
+
+@pytest.mark.parametrize(("options", "split"), [({}, "rows"), ({"time_column": "x"}, "time")])
+def test_a_table_with_a_time_is_split_in_time_unless_the_study_says_otherwise(
+    tmp_path, options, split
+):
+    (tmp_path / "t.csv").write_text("shop,x,y\n")
+    runs = plan(tmp_path, TABLE | options).of_rule("transfer")
+    assert {run.arguments["split"] for run in runs} == {split}

@@ -154,6 +154,12 @@ class ClassMethod(TransferMethod):
         """A column of calibrated probabilities for each of `classes_`."""
         return MULTINOMIAL.mean(self.decision_function(X))
 
+    def blur(self, n_rows: int) -> None:
+        """Before saving, drop whatever would give back the `n_rows` different rows so far.
+
+        No prediction changes.
+        """
+
     def get_state(self) -> dict[str, Any]:
         self.end_step()
         own = {name: getattr(self, name) for name in self.saved}

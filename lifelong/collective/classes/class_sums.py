@@ -1,5 +1,6 @@
 """Ridge regression to one-hot targets on random features, after RanPAC (McDonnell et al. 2023)."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -8,6 +9,7 @@ import numpy as np
 from annotated_types import Interval
 
 from lifelong.arrays import Floats, Ints
+from lifelong.collective.classes.base import Batch
 from lifelong.collective.classes.sums import Sums, SumsMethod
 from lifelong.parameters import Positive
 from lifelong.seeding import generator
@@ -15,6 +17,7 @@ from lifelong.transfer.cost import Cost, StudySize
 
 BLOCK_ROWS = 1024  # are given their random features at once
 OFFSET = 0.3  # the deviation of the features' offsets, which suits rows of about unit length
+ROWS_PER_DIRECTION = 4  # A blurred Z'Z keeps one direction for so many rows.
 
 
 @dataclass(eq=False, kw_only=True)
@@ -36,7 +39,7 @@ class ClassSums(SumsMethod):
     n_agents, graph
         How many agents take the tasks in turn, and who talks to whom.
     random_state
-        The seed of a `random` graph.
+        The seed of a `random` graph, and of `blur`.
     likelihood, classification
         Every method takes these. Here they change nothing.
 
@@ -61,16 +64,53 @@ class ClassSums(SumsMethod):
         copies = 4 + np.log2(size.agents)
         return Cost(seconds, copies * side**2 + 8.0 * size.rows * size.features)
 
+    def blur(self, n_rows: int) -> None:
+        """Keep only the main directions of Z'Z, and spread the rest of its trace evenly.
+
+        Unless the rows far outnumber the features, Z'Z is small in every direction but theirs, and
+        a search finds them exactly. The directions are those of a randomised Nyström approximation.
+        Z'Y is changed to match, so that the weights stay as they are.
+        """
+        self.end_step()
+        if self._blurred or n_rows >= 2 * self.dimension:
+            return
+        squares = self._squares + np.tril(self._squares, -1).T
+        shape = self.dimension, math.ceil(n_rows / ROWS_PER_DIRECTION)
+        basis = generator(self.random_state, "blur").standard_normal(shape)
+        for _ in range(2):
+            basis = np.linalg.qr(squares @ basis)[0]
+        images, mean = squares @ basis, squares.diagonal().mean()
+        sizes, axes = np.linalg.eigh(basis.T @ images)
+        directions = images @ axes / np.sqrt(np.maximum(sizes, 1e-9 * (mean or 1)))
+        rest = max(mean - np.vdot(directions, directions) / self.dimension, 0)
+        even = (rest + self.ridge * mean) * self._weights
+        self._totals = (directions @ (directions.T @ self._weights) + even).T
+        self._blurred, self._squares = (directions, float(rest)), self._no_sums().squares
+
     def get_state(self) -> dict[str, Any]:
         state = super().get_state()
+        if self._blurred:
+            return state | {"blurred": list(self._blurred)}
         return state | {"triangle": self._squares[np.tri(self.dimension, dtype=bool)]}
 
     def set_state(self, state: Mapping[str, Any]) -> None:
         super().set_state(state)
-        self._squares[np.tri(self.dimension, dtype=bool)] = state["triangle"]
+        self._blurred = state.get("blurred")
+        if not self._blurred:
+            self._squares[np.tri(self.dimension, dtype=bool)] = state["triangle"]
+
+    def _learn_step(self, batches: list[Batch]) -> None:
+        if self._blurred:
+            (directions, rest), self._blurred = self._blurred, None
+            self._squares += np.tril(directions @ directions.T)
+            self._squares[np.diag_indices(self.dimension)] += rest
+        super()._learn_step(batches)
 
     def _start(self) -> None:
         super()._start()
+        self._blurred: tuple[Floats, float] | None = (
+            None  # It stands for the squares, if it is set.
+        )
         rng = generator(self.feature_seed, "random features of classes")
         self._projection = rng.standard_normal((1 + self._width, self.dimension))
         self._projection[0] *= OFFSET * self.fit_intercept
