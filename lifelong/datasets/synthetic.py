@@ -20,6 +20,8 @@ DrawWeights = Callable[[Rng, int], Floats]  # from a task's own generator and it
 TaskCount = Annotated[int, Interval(ge=1, le=MAX_TASKS)]
 Dimension = Annotated[int, Interval(ge=1, le=MAX_FEATURES)]
 
+VALUES_WORTH_COMPILING = 50_000_000  # NumPy draws fewer in the time that numba takes to start.
+
 
 @dataclass(kw_only=True)
 class Synthetic(ABC):
@@ -79,7 +81,12 @@ class Synthetic(ABC):
 
     def _draw_features(self, rng: Rng, x: np.ndarray) -> None:
         """Fill `x` in place, since drawing is a large share of a run and copies would add to it."""
-        rng.standard_normal(dtype=np.float32, out=x)
+        if x.size < 10_000 or self.tasks * x.size < VALUES_WORTH_COMPILING:
+            rng.standard_normal(dtype=np.float32, out=x)
+        else:
+            from lifelong.datasets.ziggurat import fill_normal
+
+            fill_normal(rng, x)
 
     def _at_most(self, name: str, limit: str) -> None:
         if (getattr(self, name) or 0) > getattr(self, limit):
