@@ -7,6 +7,8 @@ import shutil
 from lifelong.pipeline.plan import make_plan
 from tests.project import ROOT
 
+PLUG_INS = ROOT / "examples/plug_ins.py"
+
 
 def page(name):
     return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")

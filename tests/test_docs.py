@@ -10,6 +10,7 @@ import sys
 import pytest
 
 import lifelong.pipeline.plan  # noqa: F401  It imports every section of the config.
+from lifelong import checks
 from lifelong.config import kinds, sections
 from tests.manual import blocks, copy_example_tables, follow, follow_the_tutorial, page
 from tests.project import ROOT
@@ -24,13 +25,26 @@ def test_the_users_own_workflows_run(finished):
     for _, text in blocks("workflow"):
         finished.snakefile.write_text(text)
         finished.run(None, *(["--dry-run"] if "module" in text else []))
-    assert list(finished.table("../best.csv").scenario) == ["easy"]
+    assert set(finished.table("../easy.csv").scenario) == {"easy"}
     assert "rule draw_losses" in finished.output and "wait_for_tables" in finished.output
 
 
-def test_the_added_algorithms_run(project):
-    follow(project, "adding-an-algorithm")
-    assert project.table("transfer/own.csv").set_index("method").jumpstart["toward"] > 0
+def test_the_example_plug_ins_run_and_pass_their_checks(project, monkeypatch):
+    project.lifelong("run", ROOT / "examples/plug_ins.yaml", "--config", "seeds=[0]")
+    assert {"forgetful", "greedy"} < set(project.table("plug_ins/summary.csv").algorithm)
+    study = project.table("plug_ins/transfer/agents.csv").set_index("method")
+    assert study.jumpstart[["toward", "gossip"]].min() > 0 < study.numbers_sent["gossip"]
+
+    monkeypatch.syspath_prepend(ROOT / "examples")
+    own = vars(importlib.import_module("plug_ins"))
+    for check, names in {
+        checks.check_meta_algorithm: ["Forgetful", "Greedy"],
+        checks.check_learner: ["Sign"],
+        checks.check_representation: ["Recent", "squares"],
+        checks.check_transfer_method: ["TowardTheMean"],
+    }.items():
+        for name in names:
+            check(own[name])
 
 
 @pytest.mark.parametrize(
@@ -40,7 +54,6 @@ def test_the_added_algorithms_run(project):
         "feedback",
         "figures",
         "forecasts",
-        "methods",
         "models",
         "online-methods",
         "python",

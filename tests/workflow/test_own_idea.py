@@ -7,7 +7,7 @@ import pytest
 
 from lifelong import LifelongError, compute
 from lifelong.pipeline.plan import make_plan
-from tests.manual import blocks, follow, page
+from tests.manual import PLUG_INS, follow, page
 
 STREAMS = """\
 import numpy as np
@@ -62,9 +62,7 @@ def test_the_page_leads_to_the_table_and_the_numbers_that_it_shows(project):
 
 
 def test_the_representation_of_the_docs_gains_on_a_drifting_stream():
-    (own,) = [text for _, text in blocks("adding-an-algorithm") if text.startswith("# recent.py")]
-    exec(own, defined := {})
-    scenario = {"dataset": "d", "representations": ["identity", defined["Recent"]]}
+    scenario = {"dataset": "d", "representations": ["identity", f"{PLUG_INS}:Recent"]}
     config = {"datasets": {"d": {"kind": "drifting", "tasks": 40}}, "scenarios": {"s": scenario}}
     alone, recent = compute(config | {"seeds": [0], "algorithms": []}).loss.mean(["seed", "task"])
     assert recent < 0.8 * alone
@@ -130,11 +128,9 @@ def test_a_function_may_still_have_a_parameter_named_loss(project):
 
 
 def test_the_transfer_method_of_the_docs_beats_stl_on_real_data(project, published_data):
-    (own,) = [text for _, text in blocks("adding-an-algorithm") if text.startswith("# own.py")]
-    project.write(own, "own.py")
     study = {
         "dataset": "survey",
-        "methods": {"stl": {}, "toward": {"kind": "own.py:TowardTheMean"}},
+        "methods": {"stl": {}, "toward": {"kind": f"{PLUG_INS}:TowardTheMean"}},
     }
     datasets = {"survey": {"kind": "computer_survey"}}
     project.run({"seeds": [0], "datasets": datasets, "transfer": {"t": study}})

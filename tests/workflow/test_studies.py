@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import mean_poisson_deviance
 
 from lifelong.model import load
-from tests.manual import blocks
+from tests.manual import PLUG_INS
 from tests.project import Project
 
 OWNED = {"South East": 9, "7": 1, "North": 3}
@@ -51,8 +51,6 @@ def run(tmp_path_factory):
     rows["y"] = 50 * (rows.month.dt.month == 12) + rows.unit + rng.normal(0, 0.1, len(rows))
     rows.to_csv(project.folder / "spiky.csv", index=False)
     (project.folder / "recorder.py").write_text(RECORDER)
-    (gossip,) = (text for _, text in blocks("studies") if text.startswith("# gossip.py"))
-    (project.folder / "gossip.py").write_text(gossip)
     (project.folder / "links.csv").write_text("from;to\nNorth;7\n7;South East\n")
 
     fixed = {"atoms": 2, "sparsity": 0.01, "ridge": 0.01, "shrinkage": 0.01}
@@ -61,7 +59,7 @@ def run(tmp_path_factory):
         "colla": {"graph": "links.csv", **fixed},
         "offline_colla": {"graph": LINKS, **fixed},
         "hierarchical": {"levels": 2, "graph": LINKS},
-        "gossip": {"kind": "gossip.py:Gossip", "graph": LINKS},
+        "gossip": {"kind": f"{PLUG_INS}:Gossip", "graph": LINKS},
         "recorder": {"kind": "recorder.py:Recorder"},
     }
     config = {
