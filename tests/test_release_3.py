@@ -32,7 +32,9 @@ def assert_same(found, expected):
 
 def assert_predicts_and_learns_on(model, name):
     then, later = STORED["models"][name], rows("later")
-    assert_same(predictions(model), then["predictions"])
+    # That version's files are fitted again on loading, and a blend's fit depends on the processor.
+    tolerance = 1e-3 if name.startswith("blend") else 1e-5
+    np.testing.assert_allclose(predictions(model), then["predictions"], tolerance, atol=1e-7)
     targets = target(model, later)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)

@@ -79,7 +79,9 @@ def test_a_study_publishes_its_table_and_figures(project):
     assert not list(project.results.glob("*/*.png"))
     assert (project.results / "report.html").read_text(encoding="utf-8").count("<img") == 5
     assert "STL (learning alone)" in (project.results / "tables/net.tex").read_text()
-    assert "Rounds of CoLLA" in (project.results / "tables/agents.md").read_text(encoding="utf-8")
+    assert "Number of rounds in CoLLA" in (project.results / "tables/agents.md").read_text(
+        encoding="utf-8"
+    )
     sweep = project.dataset("sweeps/agents.nc")
     np.testing.assert_array_equal(sweep.score.sel(setting_1=100), data.score)
 
