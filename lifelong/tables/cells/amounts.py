@@ -70,7 +70,7 @@ def bounds(sheet: Sheet, name: str, side: str) -> Bools:
 def has_several_units(labels: pd.Series) -> bool:
     """Whether most of these different cells are sums of money or percentages."""
     units = _parts(labels.head(SAMPLE)).unit
-    return bool(units.str.fullmatch(f"(?i:%|{CURRENCY})").mean() > 0.5)
+    return 2 * sum(unit == "%" or _is_currency(unit) for unit in units) > len(units)
 
 
 def mostly_amounts(cells: pd.Series) -> bool:
