@@ -141,6 +141,7 @@ def test_a_question_about_a_table_stops_the_run_before_any_job(project):
     (project.folder / "rows.csv").write_text(f"t,x,y\n{rows}")
     table = {"kind": "table", "path": "rows.csv", "task_column": "t", "target": "y"}
     project.write({"datasets": {"own": table}, "transfer": {"own": {"dataset": "own"}}})
-    (line,) = project.lifelong("run", fails=True).splitlines()
+    *banner, line = project.lifelong("run", fails=True).splitlines()
+    assert all(each.startswith("host:") for each in banner)  # The oldest Snakemake prints that.
     assert "row 7 (99999" in line and "`keep_wild_targets`" in line
     assert not project.results.exists()
