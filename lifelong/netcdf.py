@@ -69,15 +69,21 @@ def create(path: Path, attributes: Mapping[str, Any]) -> Iterator[netCDF4.Datase
 
 
 def put(file: netCDF4.Dataset, variables: Variables) -> None:
-    """Add whole variables, and any dimension that they are the first to use."""
+    """Add whole variables, and any dimension that they are the first to use.
+
+    All are defined before any is written, since each change between the two flushes the file.
+    """
+    contents = {}
     for name, (dimensions, values) in variables.items():
         array = np.asarray(values)
         for dimension, length in zip(dimensions.split(), array.shape, strict=True):
             if dimension not in file.dimensions:
                 file.createDimension(dimension, length)
         is_text = array.dtype.kind in "OU"
-        variable = file.createVariable(name, str if is_text else array.dtype, dimensions.split())
-        variable[...] = array.astype(object) if is_text else array
+        file.createVariable(name, str if is_text else array.dtype, dimensions.split())
+        contents[name] = array.astype(object) if is_text else array
+    for name, array in contents.items():
+        file.variables[name][...] = array
 
 
 def write(path: Path, variables: Variables, attributes: Mapping[str, Any]) -> None:

@@ -9,16 +9,16 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, chdir, suppress
+from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
-from socketserver import StreamRequestHandler, ThreadingUnixStreamServer
+from shlex import quote
 
 from lifelong.cache.syntax import PACKAGE
-from lifelong.pipeline import client
 from lifelong.pipeline.causes import KILLED
 from lifelong.pipeline.job import Job, Order, components_in
 
+CLIENT = Path(__file__).with_name("client.sh")
 QUICK_SECONDS = 1
 """After a longer job the worker ends, which frees its memory and costs little by comparison."""
 
@@ -33,31 +33,41 @@ class Launcher:
     """Has one warm process for the cached jobs, and one for those that publish.
 
     Kept apart, the jobs that compute do not carry Matplotlib and pandas in their memory. A
-    worker that has done a quick job waits for another of the same step.
+    worker that has done a quick job waits for another of the same step. What a worker had to import
+    in the middle of its job, the warm process imports for the workers to come.
     """
 
     def __init__(self) -> None:
         self._processes: dict[bool, _WarmProcess] = {}
         self._idle: dict[str, list[Connection]] = defaultdict(list)
+        self._late_imports: dict[bool, list[str]] = defaultdict(list)
         self._lock = threading.Lock()
 
-    def listen(self, do_job: Callable[[str, int], bool]) -> list[str]:
-        """Have `do_job(log, threads)` answer each `client`, and return that client's command."""
-
-        class Request(StreamRequestHandler):
-            def handle(self) -> None:
-                threads, _, log = os.fsdecode(self.rfile.readline()[:-1]).partition(" ")
-                if log and do_job(log, int(threads)):
-                    with suppress(ConnectionError):  # Ctrl-C has ended the client.
-                        self.wfile.write(client.SUCCESS)
-
+    def listen(self, do_job: Callable[[str, int], bool]) -> str:
+        """Have `do_job(log, threads)` answer each `CLIENT`, and return that client's command."""
         self._folder = tempfile.TemporaryDirectory(prefix="lifelong-")  # Only its owner may enter.
-        with chdir(self._folder.name):
-            server = ThreadingUnixStreamServer(client.SOCKET, Request)
-        server.daemon_threads = True
-        server.socket.listen(socket.SOMAXCONN)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        return [sys.executable, "-I", "-S", client.__file__, self._folder.name]
+        folder = Path(self._folder.name)
+        os.mkfifo(folder / "requests")
+        requests = os.fdopen(os.open(folder / "requests", os.O_RDWR), "rb")
+
+        def answer(client: str, threads: str, log: str) -> None:
+            reply, succeeded = folder / client, folder / f"{client}.succeeded"
+            succeeded.unlink(missing_ok=True)  # An earlier client may have had the same number.
+            with suppress(FileNotFoundError), reply.open("r+b", buffering=0) as pipe:
+                try:
+                    if do_job(log, int(threads)):
+                        reply.rename(succeeded)
+                finally:
+                    reply.unlink(missing_ok=True)
+                    pipe.write(b"\n")
+
+        def serve() -> None:
+            for line in requests:
+                words = os.fsdecode(line[:-1]).split(" ", 2)
+                threading.Thread(target=answer, args=words, daemon=True).start()
+
+        threading.Thread(target=serve, daemon=True).start()
+        return f". {quote(str(CLIENT))}; lifelong_job {os.getpid()} {quote(str(folder))}"
 
     def warm_up(self, jobs: Iterable[Job]) -> None:
         """Start importing for jobs that will run, while Snakemake is still busy."""
@@ -70,17 +80,19 @@ class Launcher:
 
     def run(self, order: Order, report: Callable[[float], None]) -> str | None:
         """Do a job and wait for it. Returns why it failed, if it did."""
-        start = time.monotonic()
+        start, late_imports = time.monotonic(), self._late_imports[bool(order.job.stamp)]
         with suppress(OSError, EOFError), ExitStack() as closing:
             worker = closing.enter_context(self._worker_for(order.job))
-            worker.send((order, _modules(order.job)))
+            worker.send((order, _modules(order.job) + late_imports))
             while isinstance(message := worker.recv(), float):
                 report(message)
+            cause, imported = message
+            late_imports += [name for name in imported if name not in late_imports]
             was_quick = time.monotonic() < start + QUICK_SECONDS
-            if message is None and was_quick and _may_share_a_worker(order.job):
+            if cause is None and was_quick and _may_share_a_worker(order.job):
                 closing.pop_all()
                 self._idle[order.job.step].append(worker)
-            return message
+            return cause
         return KILLED
 
     def stop(self) -> None:

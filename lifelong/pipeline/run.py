@@ -49,7 +49,7 @@ class Run:
         self._stale = stale_files(plan.results, self._stamps)
         BAR.expect(self._orders.values())
 
-    def launch_jobs_here(self) -> list[str]:
+    def launch_jobs_here(self) -> str:
         """Do the jobs from warm processes. Returns the command that asks for one."""
         self._launcher = Launcher()
         self._launcher.warm_up(order.job for order in self._orders.values() if order.is_due)

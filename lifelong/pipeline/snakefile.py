@@ -74,7 +74,7 @@ class PlannedJobs:
         self.results, self.keep_tasks, self._how = results, keep_tasks, how
         self.target_name = "lifelong" if how.has_rule("all") and not how.module else "all"
         self.tables: list[str] = []
-        self._client: list[str] = []
+        self._client = ""
         self.outdated_files = "(?!)"
         notes = NOTES / digest(str(results))
         self.tables_are_made, self._now = notes / "tables-are-made", notes / "present-config"
@@ -136,7 +136,7 @@ class PlannedJobs:
         It differs from run to run. Snakemake takes that for no change of a parameter, since this
         function takes the job's `output`.
         """
-        return shlex.join(self._client or self._how.worker_command())
+        return self._client or shlex.join(self._how.worker_command())
 
     def category(self, rule: str) -> Function:
         """For `snakemake --report`, which asks for this only as it is about to show a file."""

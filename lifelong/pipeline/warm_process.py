@@ -5,9 +5,10 @@ almost no time.
 
 The `Launcher` starts this with one end of a socket as its standard input. For each worker it sends
 a further connection through that socket. It carries an order and the modules to import for it, and
-then from the worker the shares of the job that are done, and last its cause of failure or None. A
-worker takes orders until its connection is closed. When the first socket closes, because the run
-ended or was killed, this process stops its workers and exits.
+then from the worker the shares of the job that are done. Last come its cause of failure or None,
+and the further modules that it needed. A worker takes orders until its connection is closed. When
+the first socket closes, because the run ended or was killed, this process stops its workers and
+exits.
 """
 
 import gc
@@ -69,8 +70,13 @@ def _import(modules: list[str]) -> None:
 def _work(connection: Connection, order: Order) -> NoReturn:
     try:
         os.open(os.devnull, os.O_RDONLY)  # It becomes the standard input, which is closed by now.
+        packages = {name.partition(".")[0] for name in sys.modules}
         while True:
-            connection.send(worker.work(order, connection.send))
+            earlier = set(sys.modules)
+            cause = worker.work(order, connection.send)
+            # A new package is not passed on, since one such as PyTorch would burden every job.
+            late = [m for m in sys.modules if m not in earlier and m.partition(".")[0] in packages]
+            connection.send((cause, [] if order.job.runs_users_code else late))
             order, _ = connection.recv()  # This raises EOFError when there are no more.
     finally:
         os._exit(0)
