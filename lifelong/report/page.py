@@ -135,7 +135,7 @@ def _data_url(content: str | bytes, suffix: str = ".txt") -> str:
 
 def _prose(text: str) -> Markup:
     """Plain text, in which a key or a command between backticks is set as code."""
-    return Markup(re.sub(r"`(\w[\w./ -]*)`", r"<code>\1</code>", str(escape(text))))
+    return Markup(re.sub(r"`(\w[\w./ :,{}\[\]-]*)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _file_name(text: str) -> str:

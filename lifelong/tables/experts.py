@@ -89,7 +89,7 @@ def _note_labels(sheet: Sheet, columns: Sequence[pd.Series]) -> None:
     for column in columns:
         note = f"The column {quoted([column.name])} labels the rows, and is left out."
         if kind_of(column) == "number":
-            note += " To use it, list the experts under `columns`."
+            note += " If it is an expert, list the experts under `columns`."
         sheet.notes.append(note)
 
 

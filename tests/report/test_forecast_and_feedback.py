@@ -71,7 +71,7 @@ def test_an_expert_with_gaps_is_compared_on_the_rows_that_it_forecast(tmp_path):
     experts = {"steady": np.where(hard, 9, 3.0), "late": np.where(hard, np.nan, 1.0)}
     section = combined(tmp_path, np.where(hard, 9, 1.5), experts)
     assert "is 50.0% above that of the best single expert, late," in section.answer[0]
-    assert "late is compared on the 60 of 100 rows that it forecast." in section.answer[0]
+    assert "late is compared on the 60 of 100 rows that it forecast." in section.answer[1]
     name, _, loss, _, relative, rows = section.ranking.rows[0]
     assert (name.key, loss, relative, rows) == ("late", 1, 0.5, 60)
 

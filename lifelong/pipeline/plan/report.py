@@ -48,6 +48,6 @@ def _sources(experiment: Experiment) -> list[list[str]]:
         if data.is_built_in and not data.files:
             about = " ".join((data.factory.__doc__ or "").split("\n\n")[0].replace("`", "").split())
             address = getattr(data.factory, "address", getattr(data.load(), "FOLDER", None))
-            origin = f"Fetched from {address}" if address else "Generated from each seed."
+            origin = f"Fetched from {address}" if address else "It needs no download."
             sources[data.kind] = [data.kind, f"{about} {origin}"]
     return list(sources.values())

@@ -120,8 +120,8 @@ def _lead(study: Result) -> list[str]:
     if np.isnan((lead := over_seeds(study, scores[second] - scores[best])).low):
         return []
     first, other = (study.label(study["method"][k]) for k in (best, second))
-    verdict = "beyond" if lead.low > 0 else "within"
-    return [f"The lead of {first} over {other} is {verdict} what the seeds differ by."]
+    verdict = "is more than chance" if lead.low > 0 else "may be chance"
+    return [f"The lead of {first} over {other} {verdict}."]
 
 
 def _usage(study: Result, model_path: str) -> str:

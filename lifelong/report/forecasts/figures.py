@@ -93,8 +93,8 @@ def _forecasts(
     canvas.label(axes, x=scores.time_column, y=scores.target, heading=heading)
     where = ", in the series with the median gain" if scores.many else ""
     canvas.explain(
-        f"Forecasts: the observed {scores.target} and the latest forecast of it by {best.label}"
-        f"{where}; any rows with no observation lie right of a dotted line."
+        f"Forecasts: what was observed, and {best.label}'s latest forecast of it{where}. Any rows "
+        "with no observation lie to the right of a dotted line."
     )
 
 

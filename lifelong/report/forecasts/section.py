@@ -50,10 +50,13 @@ def _answer(scores: Comparison) -> list[str]:
         f"expert, {expert.label}, and {_compared(scores, scores.uniform)} that of the plain mean. "
         f"It is {_compared(scores, scores.median)} that of the experts' median."
     )
+    answer = [headline]
     if own_rows := _own_rows(scores):
         there = _in_words(scores.gain(best, scores.uniform, rows_of=expert).ratio)
-        headline += f"{own_rows} On those, {best.label}'s is {there} that of the plain mean."
-    answer = [headline]
+        answer.append(
+            f"{own_rows.strip()} On those rows, {best.label}'s {_measure(scores)} is {there} that "
+            "of the plain mean."
+        )
     if len(scores.algorithms) > 1:
         lead = AlgorithmRanking(scores).in_words(scores.result.label, "the least error")
         answer.append(f"Of the algorithms, {lead}")
@@ -160,8 +163,8 @@ def _no_interval(scores: Comparison) -> list[str]:
     if ends is None or not (count := int(np.isnan(ends[0]).sum())):
         return []
     return [
-        f"The interval is empty in {counted(count, 'row')}, since no error at the same horizon "
-        "was known by then."
+        f"The earliest forecasts have no interval ({counted(count, 'row')}), since no error at the "
+        "same horizon was known when they were made."
     ]
 
 
