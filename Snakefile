@@ -7,11 +7,14 @@
 # cached file has that hash in its name, so each rule asks the plan for its inputs. A rule does the
 # work of the module of its name in lifelong/pipeline/steps/.
 
+import gc
+
 from snakemake.utils import min_version
 
-from lifelong.pipeline.snakefile import planned_jobs
-
 min_version("9.14")
+gc.freeze()  # Searching Snakemake's own libraries for garbage would take a fifth of an idle run.
+
+from lifelong.pipeline.snakefile import planned_jobs
 
 planned = planned_jobs(workflow, config, __name__, rules, checkpoints)
 RESULTS = planned.results

@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-TURNS = 5
+TURNS = 3
 DEFAULT = (ROOT / "config.yaml").read_text()
 SURVEY = (ROOT / "examples/survey.yaml").read_text()
 SMALL_JOBS = f"""
@@ -50,8 +50,7 @@ def measure(checkout: Path) -> dict[str, float]:
         times["again, after editing one algorithm"] = run(checkout, Path(folder), edited)
         times["again, with nothing to do"] = run(checkout, Path(folder), edited)
     with tempfile.TemporaryDirectory() as folder:
-        seeds = "--config", "seeds=[0,1,2,3]"
-        times["four seeds of examples/survey.yaml"] = run(checkout, Path(folder), SURVEY, *seeds)
+        times["examples/survey.yaml"] = run(checkout, Path(folder), SURVEY)
     return times
 
 

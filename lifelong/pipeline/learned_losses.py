@@ -4,20 +4,20 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import xarray as xr
 
 from lifelong import netcdf
 from lifelong.pipeline.joined_losses import column_names, read_joined
 
 DIMENSIONS = {
-    "loss": ("task", "representation"),
-    "best_loss": ("task", "representation"),
-    "error_rate": ("task", "representation"),
-    "task_name": ("task",),
-    "loss_by_row": ("row", "representation"),
-    "tasks_by_row": ("row",),
+    "loss": "task representation",
+    "best_loss": "task representation",
+    "error_rate": "task representation",
+    "task_name": "task",
+    "loss_by_row": "row representation",
+    "tasks_by_row": "row",
 }
 PADDING = {"tasks_by_row": 0, "candidate_settings": ""}
 """Where one seed's tasks are shorter, or one method has fewer candidates. Otherwise it is NaN."""
@@ -25,24 +25,24 @@ PADDING = {"tasks_by_row": 0, "candidate_settings": ""}
 
 def gather_learned(
     losses: Sequence[Sequence[Path]], namings: Sequence[str | None], seeds: list[int]
-) -> tuple[xr.Dataset, list[str]]:
+) -> tuple[dict[str, tuple[str, Any]], list[str]]:
     """From the files of each seed and entry, the variables and the notes."""
     names = column_names(losses[0], namings)
     by_seed = [read_joined(paths, *DIMENSIONS) for paths in losses]
-    variables = {
-        name: (("seed", *DIMENSIONS[name]), _padded([each[name] for each in by_seed], name))
+    variables: dict[str, tuple[str, Any]] = {
+        name: (f"seed {DIMENSIONS[name]}", _padded([each[name] for each in by_seed], name))
         for name in by_seed[0]
     }
     shared = read_joined(losses[0], "task", "radius")
     if "radius" in shared:
-        variables["radius"] = (("representation",), shared["radius"])
+        variables["radius"] = ("representation", shared["radius"])
     rows = np.arange(1, variables["tasks_by_row"][1].shape[1] + 1)
     labels = {"seed": seeds, "task": shared["task"], "representation": names, "row": rows}
-    data, notes = xr.Dataset(variables, labels), _notes(losses[0])
+    variables |= {axis: (axis, values) for axis, values in labels.items()}
+    notes = _notes(losses[0])
     if (tuning := _tuning(losses)) is None:
-        return data, notes
-    data = data.assign(tuning)
-    return data, [*notes, *_edge_notes(names, data["grid_edge"].values)]
+        return variables, notes
+    return variables | tuning, [*notes, *_edge_notes(names, tuning["grid_edge"][1])]
 
 
 def _notes(paths: Sequence[Path]) -> list[str]:
@@ -54,7 +54,7 @@ def _notes(paths: Sequence[Path]) -> list[str]:
     return [*notes, *filter(None, unused if len(unused) == 1 else ())]
 
 
-def _tuning(losses: Sequence[Sequence[Path]]) -> dict[str, tuple[tuple[str, ...], object]] | None:
+def _tuning(losses: Sequence[Sequence[Path]]) -> dict[str, tuple[str, Any]] | None:
     """The variables that say how each column was tuned, if any was."""
     first = [column for path in losses[0] for column in _columns(path)]
     if all(len(column["settings"]) == 1 for column in first):
@@ -66,13 +66,13 @@ def _tuning(losses: Sequence[Sequence[Path]]) -> dict[str, tuple[tuple[str, ...]
 
     settings = _padded([column["settings"] for column in first], "candidate_settings")
     return {
-        "candidates": (("representation",), [len(column["settings"]) for column in first]),
-        "candidate_settings": (("representation", "candidate"), settings),
-        "candidate_loss": (("seed", "representation", "candidate"), of("means")),
-        "chosen": (("seed", "task", "representation"), of("chosen").swapaxes(1, 2)),
-        "hindsight_loss": (("seed", "task", "representation"), of("best_losses").swapaxes(1, 2)),
-        "best_candidate": (("seed", "representation"), of("best_settings")[..., 0]),
-        "grid_edge": (("seed", "representation"), of("best_edges")[..., 0]),
+        "candidates": ("representation", [len(column["settings"]) for column in first]),
+        "candidate_settings": ("representation candidate", settings),
+        "candidate_loss": ("seed representation candidate", of("means")),
+        "chosen": ("seed task representation", of("chosen").swapaxes(1, 2)),
+        "hindsight_loss": ("seed task representation", of("best_losses").swapaxes(1, 2)),
+        "best_candidate": ("seed representation", of("best_settings")[..., 0]),
+        "grid_edge": ("seed representation", of("best_edges")[..., 0]),
     }
 
 

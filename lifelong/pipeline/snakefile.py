@@ -6,7 +6,6 @@ than any result, and makes the job run. For a job that need not run, it is marke
 """
 
 import atexit
-import gc
 import os
 import pickle
 import re
@@ -281,9 +280,6 @@ def planned_jobs(
 
 
 def _plan(how: Invocation) -> PlannedJobs:
-    # The libraries that Snakemake has imported by now stay until it ends. Searching them for
-    # garbage, while the plan is made and again at exit, would take a fifth of an idle run.
-    gc.freeze()
     if how.is_on_a_node:
         saved: SavedPlan = pickle.loads(Path(os.environ[how.saved_in]).read_bytes())
         jobs = [order.job for order in saved.orders.values()]

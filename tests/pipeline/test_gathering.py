@@ -2,7 +2,8 @@ import numpy as np
 import xarray as xr
 
 from lifelong import netcdf
-from lifelong.pipeline.gathering import Large, read_dataset, stack, write_dataset
+from lifelong.pipeline.gathering import read_dataset, stack, write_dataset
+from lifelong.pipeline.stacking import copy_stacked
 
 
 def test_a_large_variable_is_gathered_as_a_small_one_is(tmp_path):
@@ -15,9 +16,10 @@ def test_a_large_variable_is_gathered_as_a_small_one_is(tmp_path):
     np.testing.assert_array_equal(data.w, values)
     np.testing.assert_array_equal(data.only_b, [[np.nan] * 3, [7] * 3])
 
-    large = Large("w", ["algorithm", "seed", "task"], files)
-    write_dataset(tmp_path / "all.nc", data.drop_vars("w"), {}, [large])
-    xr.testing.assert_equal(xr.load_dataset(tmp_path / "all.nc"), data)
+    with netcdf.create(tmp_path / "all.nc", {}) as file:
+        netcdf.put(file, {axis: (axis, data[axis].values) for axis in data.w.dims})
+        copy_stacked(file, "w", "algorithm seed task", files)
+    xr.testing.assert_equal(xr.load_dataset(tmp_path / "all.nc"), data[["w"]])
 
 
 def test_a_folder_in_memory_holds_what_a_real_one_does_and_is_never_made(tmp_path):

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-import xarray as xr
+import numpy as np
 
-from lifelong.netcdf import open_file, read_notes
-from lifelong.pipeline.gathering import Large, stack, write_dataset
+from lifelong import netcdf
 from lifelong.pipeline.learned_losses import gather_learned
 from lifelong.pipeline.provenance import Provenance
+from lifelong.pipeline.stacking import copy_stacked, stacked
 
 FOR_EACH_SEED = ("loss",)
 FOR_ALL_SEEDS = (
@@ -49,26 +49,26 @@ def run(
     files, algorithms = list(regrets.values()), list(regrets)
     first = losses[0][0]
     if namings:
-        matrices, noted = gather_learned(losses, namings, seeds)
+        data, noted = gather_learned(losses, namings, seeds)
     else:
-        matrices = stack([paths[0] for paths in losses], FOR_EACH_SEED, seed=seeds)
-        noted = read_notes(first)
-    weights_fit = len(algorithms) * matrices["loss"].size <= MOST_WEIGHTS_IN_MEMORY
-    parts = [
-        matrices,
-        stack([first], FOR_ALL_SEEDS, seed=seeds[:1]).squeeze("seed", drop=True),
-    ]
+        data = stacked([paths[0] for paths in losses], FOR_EACH_SEED, seed=seeds)
+        noted = netcdf.read_notes(first)
+    weights_fit = len(algorithms) * data["loss"][1].size <= MOST_WEIGHTS_IN_MEMORY
+    data |= stacked(first, FOR_ALL_SEEDS)
     if algorithms:
         played = [*PLAYED, "weight"] if weights_fit else PLAYED
-        parts.append(stack(files, played, algorithm=algorithms, seed=seeds))
-    data = xr.merge(parts, join="exact", compat="equals")
+        data = stacked(files, played, algorithm=algorithms, seed=seeds) | data
     if "bound" in data:
-        bounds = data["bound"].dropna("algorithm").rename(algorithm="bounded_algorithm")
-        data = data.drop_vars("bound").assign(bound=bounds)
+        bounds = data["bound"][1]
+        has_bound = ~np.isnan(bounds).any(axis=(1, 2))
+        data["bound"] = "bounded_algorithm seed task", bounds[has_bound]
+        data["bounded_algorithm"] = "bounded_algorithm", np.array(algorithms)[has_bound]
 
-    noted += [note for paths in files for note in read_notes(paths[0])]
+    noted += [note for paths in files for note in netcdf.read_notes(paths[0])]
     attributes = provenance.attributes(dict.fromkeys([*noted, *notes]))
-    with open_file(first) as file:
+    with netcdf.open_file(first) as file:
         attributes |= {key: file.getncattr(key) for key in LOSS_ATTRIBUTES if key in file.ncattrs()}
-    weights = Large("weight", ["algorithm", "seed", "task", "representation"], files)
-    write_dataset(gathered, data, attributes, [] if weights_fit else [weights])
+    with netcdf.create(gathered, attributes) as file:
+        netcdf.put(file, data)
+        if not weights_fit:
+            copy_stacked(file, "weight", "algorithm seed task representation", files)

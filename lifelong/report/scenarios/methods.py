@@ -233,5 +233,5 @@ def _seeds_are_independent(scenario: Result) -> bool:
 
 
 def _settings(candidate: dict) -> str:
-    values = [f"{float(f'{v:.3g}'):g}" if isinstance(v, float) else spelt(v) for v in candidate.values()]
+    values = [number(v) if isinstance(v, float) else spelt(v) for v in candidate.values()]
     return joined([f"{key} {value}" for key, value in zip(candidate, values, strict=True)] or [""])
