@@ -1,16 +1,17 @@
-# The command of a job on this machine: lifelong_job RUN FOLDER LOG THREADS.
+# The command of a job on this machine: lifelong_job FOLDER LOG THREADS.
 #
-# It asks the process RUN, which listens in FOLDER, to do the job in a warm process, and waits for
-# the outcome. This takes the shell a few milliseconds, where even a bare Python takes fifteen.
+# It asks the run that listens in FOLDER to do the job in a warm process, and waits for the outcome.
+# This takes the shell a few milliseconds, where even a bare Python takes fifteen.
 lifelong_job() {
-    reply="$2/$$"
+    reply="$1/$$"
     mkfifo "$reply" || return
-    # A pipe that is opened for both reading and writing never blocks, even if the run is gone.
-    exec 3<>"$reply" >/dev/null 2>&1
-    printf '%s %s %s\n' $$ "$4" "$3" 1<>"$2/requests"
-    # When the job ends, the run removes the pipe or renames it, and then writes to it.
+    # Opening a pipe waits for its other end, so each is first opened for both reading and writing.
+    exec 3<>"$reply" 4<>"$1/requests" 5>"$1/requests" 4<&-
+    printf '%s %s %s\n' $$ "$3" "$2" >&5 || return
+    # When the job ends, the run removes the pipe of the reply or renames it, and then writes to it.
+    # Until then an empty request is sent each second, which fails if the run has been killed.
     while [ -p "$reply" ]; do
-        read -r -t 1 <&3 || kill -0 "$1" || return
+        read -r -t 1 <&3 || echo >&5 || return
     done
     [ -p "$reply.succeeded" ]
 }

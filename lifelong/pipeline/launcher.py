@@ -63,11 +63,12 @@ class Launcher:
 
         def serve() -> None:
             for line in requests:
-                words = os.fsdecode(line[:-1]).split(" ", 2)
-                threading.Thread(target=answer, args=words, daemon=True).start()
+                if request := os.fsdecode(line[:-1]):
+                    words = request.split(" ", 2)
+                    threading.Thread(target=answer, args=words, daemon=True).start()
 
         threading.Thread(target=serve, daemon=True).start()
-        return f". {quote(str(CLIENT))}; lifelong_job {os.getpid()} {quote(str(folder))}"
+        return f". {quote(str(CLIENT))}; lifelong_job {quote(str(folder))}"
 
     def warm_up(self, jobs: Iterable[Job]) -> None:
         """Start importing for jobs that will run, while Snakemake is still busy."""

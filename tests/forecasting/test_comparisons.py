@@ -8,6 +8,7 @@ from lifelong.forecasting.combining import combine_table
 from lifelong.forecasting.comparisons import Comparison
 from lifelong.forecasting.schedule import Schedule
 from lifelong.forecasting.shared import Shared
+from lifelong.report.forecasts.words import AlgorithmRanking
 from tests.forecasting.tables import SQUARE, Table
 
 MOST_CALLED = 0.09
@@ -74,6 +75,27 @@ def test_a_fifth_less_error_is_found():
         return rng.standard_normal((2, 40, 30)) * [[[0.8]], [[1]]]
 
     assert share_called_real(errors, trials=50) > 0.9
+
+
+class ThreeAlgorithms(Gathered):
+    entries = ("first", "second", "third")
+
+    def part(self, name, place=0, *_):
+        return self[name] * (1 + place / 10) if name == "forecast" else self[name]
+
+
+def test_an_interval_allows_for_each_algorithm_and_expert_that_might_have_been_picked():
+    errors = np.random.default_rng(0).standard_normal((6, 200, 1))
+    scores = Comparison(ThreeAlgorithms(*errors))
+    gain = scores.gain(scores.best, scores.best_expert)
+    law = stats.t(gain.degrees_of_freedom, gain.mean, gain.standard_error)
+    _, low, high = scores.saved(scores.best_expert)
+    assert (law.cdf(low), law.sf(high)) == pytest.approx((0.025 / 3, 0.025 / 5))
+
+    gap = scores.gain(scores.best, scores.algorithms[1])
+    lead = AlgorithmRanking(scores)._gaps_to(0).low[1]
+    law = stats.t(gap.degrees_of_freedom, gap.mean, gap.standard_error)
+    assert law.cdf(lead) == pytest.approx(0.025 / 2)
 
 
 def test_a_running_score_ends_at_the_score_and_both_count_an_expert_s_own_rows():

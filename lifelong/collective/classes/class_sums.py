@@ -64,6 +64,10 @@ class ClassSums(SumsMethod):
         copies = 4 + np.log2(size.agents)
         return Cost(seconds, copies * side**2 + 8.0 * size.rows * size.features)
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._blurred: tuple[Floats, float] | None = None  # If set, it stands for the squares.
+
     def blur(self, n_rows: int) -> None:
         """Keep only the main directions of Z'Z, and spread the rest of its trace evenly.
 
@@ -108,9 +112,6 @@ class ClassSums(SumsMethod):
 
     def _start(self) -> None:
         super()._start()
-        self._blurred: tuple[Floats, float] | None = (
-            None  # It stands for the squares, if it is set.
-        )
         rng = generator(self.feature_seed, "random features of classes")
         self._projection = rng.standard_normal((1 + self._width, self.dimension))
         self._projection[0] *= OFFSET * self.fit_intercept
