@@ -58,7 +58,7 @@ def chapters(
     for study in map(read, studies):
         files = models.get(study.name)
         if is_about_classes(study):
-            section = class_section(study, files.model if files else None)
+            section = class_section(study, files.command if files else None)
         else:
             section = study_section(study, files) + network_section(study)
         found.append(_chapter("study", study, section))

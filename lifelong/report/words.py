@@ -80,3 +80,10 @@ def _plural(noun: str) -> str:
 def spelt(value: Any) -> str:
     """A setting as it would be typed in a config."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def how_to_predict(saved: str, command: str) -> str:
+    return (
+        f"{saved} is fitted again on all rows and saved. To use it, run `{command}` where you "
+        "started this run, with your file in place of new_rows.csv."
+    )

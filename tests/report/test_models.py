@@ -54,11 +54,11 @@ def test_the_page_explains_the_saved_model_and_no_other(tmp_path, saved, has_coe
     study = results.study(
         tmp_path, {"mixed": [[2, 2]], "blend": [[1, 1]]}, settings={"model": saved}
     )
-    files = ModelFiles("my runs/models/s.nc", tmp_path / "s.importance.csv", tmp_path / "s.csv")
+    files = ModelFiles("lifelong predict s.nc", tmp_path / "s.importance.csv", tmp_path / "s.csv")
     section = model_section(StudyScores(study), files)
     tasks, importance, last = section.parts
     assert importance.title.endswith(saved)
     assert importance.rows == [("=price", 5, 150), ("shop (the task)", 3, 50)]
     assert ("price" in map(str, tasks.columns)) == has_coefficients
     assert ("has no coefficients" not in str(last)) == has_coefficients
-    assert "lifelong predict 'my runs/models/s.nc' new_rows.csv" in section.advice[0]
+    assert "run `lifelong predict s.nc` where" in section.advice[0]

@@ -1,6 +1,7 @@
 """A researcher's own stream and representation, as the docs show them."""
 
 import re
+import shlex
 
 import numpy as np
 import pytest
@@ -135,3 +136,16 @@ def test_the_transfer_method_of_the_docs_beats_stl_on_real_data(project, publish
     datasets = {"survey": {"kind": "computer_survey"}}
     project.run({"seeds": [0], "datasets": datasets, "transfer": {"t": study}})
     assert project.table("transfer/t.csv").set_index("method").jumpstart["toward"] > 5
+
+
+def test_the_printed_command_predicts_with_a_method_of_ones_own(project):
+    project.write(PLUG_INS.read_text(), "my methods.py")
+    study = {"dataset": "planted", "methods": {"mine": {"kind": "my methods.py:TowardTheMean"}}}
+    study |= {"model": "mine", "keep_rows": True}
+    datasets = {"planted": {"tasks": 6, "dimension": 1, "atoms": 2}}
+    figures = {"dpi": 40, "formats": ["png"]}
+    project.run({"seeds": [0], "datasets": datasets, "transfer": {"s": study}, "figures": figures})
+    project.write("task,x1\n1,0.5\n", "new_rows.csv")
+    (command,) = re.findall(r"`lifelong (predict .*?)`", project.output)
+    project.lifelong(*shlex.split(command))
+    assert project.table("../predictions.csv").prediction.notna().all()

@@ -1,9 +1,13 @@
 """The jobs that turn gathered results into tables, the summary and the report."""
 
+import os
+import re
+import shlex
 from typing import Any
 
 from lifelong.cache.syntax import PACKAGE
 from lifelong.config.experiment import Experiment
+from lifelong.config.studies import Study
 from lifelong.pipeline.plan.graph import Plan
 from lifelong.pipeline.plan.outputs import plan_figures, plan_tables, table_options
 from lifelong.pipeline.resources import Needs
@@ -13,13 +17,16 @@ def plan_report(plan: Plan, experiment: Experiment) -> None:
     scenarios, studies, sweeps = map(plan.of_rule, ("scenario", "study", "sweep"))
     gathered = {"scenarios": scenarios, "studies": studies, "sweeps": sweeps}
     needs = Needs(10, max((job.needs.values for job in scenarios + studies), default=0))
-    models = {job.subject: job.outputs["model"] for job in plan.of_rule("model")}
+    models = {
+        job.subject: _predict_command(experiment.studies[job.subject], job.outputs["model"])
+        for job in plan.of_rule("model")
+    }
     plan_tables(plan, experiment)
     plan.published(
         "summary",
         inputs=gathered | {"models": plan.of_rule("model")},
         outputs={"table": "summary.csv", "text": "summary.txt"},
-        arguments={"model_paths": models},
+        arguments={"predict_commands": models},
         needs=needs,
     )
     coefficients = {job.subject: job for job in plan.of_rule("coefficients")}
@@ -33,10 +40,26 @@ def plan_report(plan: Plan, experiment: Experiment) -> None:
         arguments={
             "sources": _sources(experiment),
             "options": table_options(experiment),
-            "model_paths": models,
+            "predict_commands": models,
         },
         reads=[PACKAGE / "report" / name for name in ("page.html", "page.css", "page.js")],
         needs=needs,
+    )
+
+
+def _predict_command(study: Study, model: str) -> str:
+    """It allows any outside code that the saved model may need, whichever candidate that is."""
+    has_encoder = study.representation and study.representation.kind == "encoder"
+    needed = ["sentence_transformers"] if has_encoder else []
+    for method in study.candidates.values():
+        if not method.is_built_in:
+            is_file = method.source.endswith(".py")
+            needed.append(os.path.relpath(method.source) if is_file else method.source)
+        elif method.kind == "sklearn":
+            needed.append(re.split("[.:]", method.parameters["estimator"])[0])
+    flags = [word for code in sorted(set(needed) - {"sklearn"}) for word in ("--allow", code)]
+    return shlex.join(
+        ["lifelong", "predict", model, "new_rows.csv", "--to", "predictions.csv", *flags]
     )
 
 

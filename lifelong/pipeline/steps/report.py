@@ -18,7 +18,7 @@ def run(
     sweeps: list[Path],
     coefficients: dict[str, Path],
     importances: dict[str, Path],
-    model_paths: dict[str, str],
+    predict_commands: dict[str, str],
     pictures: dict[str, list[Path]],
     sources: list[list[str]],
     options: dict[str, Any],
@@ -27,8 +27,8 @@ def run(
 ) -> None:
     chosen = FigureOptions(**options)
     files = {
-        name: ModelFiles(path, importances[name], coefficients.get(name))
-        for name, path in model_paths.items()
+        name: ModelFiles(command, importances[name], coefficients.get(name))
+        for name, command in predict_commands.items()
     }
     found = chapters(scenarios, studies, sweeps, files, chosen)
     write_text(page, render_page(found, pictures, provenance.versions, sources, chosen.table_width))

@@ -15,11 +15,11 @@ def run(
     studies: list[Path],
     sweeps: list[Path],
     models: list[Path],
-    model_paths: dict[str, str],
+    predict_commands: dict[str, str],
     table: Path,
     text: Path,
 ) -> None:
     """The `models` are not read. They are inputs so that none is announced before it is saved."""
     write_text(table, summary_csv(list(map(Result, scenarios))))
-    files = {name: ModelFiles(path) for name, path in model_paths.items()}
+    files = {name: ModelFiles(command) for name, command in predict_commands.items()}
     write_text(text, summary_text(chapters(scenarios, studies, sweeps, files)))

@@ -1,7 +1,5 @@
 """What a study of many classes found, in words and in tables."""
 
-import shlex
-
 import numpy as np
 
 from lifelong.arrays import Floats
@@ -10,7 +8,7 @@ from lifelong.report.intervals import Estimate, estimate
 from lifelong.report.result import Result
 from lifelong.report.sections import Section
 from lifelong.report.tables import Cell, Column, Table
-from lifelong.report.words import about_seeds, counted, joined
+from lifelong.report.words import about_seeds, counted, how_to_predict, joined
 
 YARDSTICK = "all_rows"
 INTRODUCTION = (
@@ -39,8 +37,8 @@ def is_about_classes(result: Result) -> bool:
     return "accuracy_by_task" in result
 
 
-def class_section(study: Result, model_path: str | None) -> Section:
-    """`model_path` is that of the saved model, if there is one."""
+def class_section(study: Result, command: str | None) -> Section:
+    """`command` predicts with the saved model, if there is one."""
     table = final_table(study)
     split = "The first rows of each class train, and the rest test."
     if study.attributes["published_test"]:
@@ -48,7 +46,7 @@ def class_section(study: Result, model_path: str | None) -> Section:
     return Section(
         answer=_findings(study),
         confidence=[about_seeds(study, bool(study.attributes["same_split"])), *_lead(study)],
-        advice=[_usage(study, model_path)] if model_path else [],
+        advice=[_usage(study, command)] if command else [],
         notes=study.notes,
         parts=[f"{split} {INTRODUCTION}", ACCURACY, table, FORGETTING],
         ranking=table,
@@ -124,11 +122,6 @@ def _lead(study: Result) -> list[str]:
     return [f"The lead of {first} over {other} {verdict}."]
 
 
-def _usage(study: Result, model_path: str) -> str:
+def _usage(study: Result, command: str) -> str:
     name = study.settings["model"]
-    saved = "The best method" if name == "best" else study.label(name)
-    command = f"lifelong predict {shlex.quote(model_path)} new_rows.csv --to predictions.csv"
-    return (
-        f"{saved} is fitted again on all rows and saved. To use it, run `{command}` where you "
-        "started this run, with your file in place of new_rows.csv."
-    )
+    return how_to_predict("The best method" if name == "best" else study.label(name), command)

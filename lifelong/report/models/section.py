@@ -1,6 +1,5 @@
 """The page's account of each task, and of a study's saved model."""
 
-import shlex
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,12 +12,13 @@ from lifelong.report.models.tables import (
 )
 from lifelong.report.sections import Part, Section
 from lifelong.report.studies.scores import StudyScores
+from lifelong.report.words import how_to_predict
 
 
 class ModelFiles(NamedTuple):
-    """A saved model's path as seen from where the run started, and the tables that explain it."""
+    """The command that predicts with a saved model, and the tables that explain the model."""
 
-    model: str
+    command: str
     importance: Path | None = None
     coefficients: Path | None = None
 
@@ -42,9 +42,4 @@ def model_section(scores: StudyScores, files: ModelFiles | None) -> Section:
         from lifelong.report.models.seasons import season_drawing  # Matplotlib is slow to import
 
         parts.append(season_drawing(own, saved, linear_target(scores)))
-    command = f"lifelong predict {shlex.quote(files.model)} new_rows.csv --to predictions.csv"
-    usage = (
-        f"{saved} is fitted again on all rows and saved. To use it, run `{command}` where you "
-        "started this run, with your file in place of new_rows.csv."
-    )
-    return Section(advice=[usage], parts=parts)
+    return Section(advice=[how_to_predict(saved, files.command)], parts=parts)
