@@ -4,7 +4,6 @@ import ast
 import importlib
 import inspect
 import re
-import shutil
 import sys
 
 import pytest
@@ -57,12 +56,10 @@ def test_the_example_plug_ins_run_and_pass_their_checks(project, monkeypatch):
         "models",
         "online-methods",
         "python",
-        "results",
         "studies",
     ],
 )
 def test_the_reference_examples_run(project, name):
-    shutil.copytree(ROOT / "tests/fixtures/format_1/results", project.results)
     copy_example_tables(project)
     warnings = re.findall(r".*Warning.*", follow(project, name))
     assert all("tasks that the model has not seen" in warning for warning in warnings)
