@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
+from unicodedata import normalize
 
 from annotated_types import Interval
 
@@ -22,7 +23,8 @@ ANALYSERS: dict[str, dict[str, Any]] = {
 class HashedText:
     """Counts of words, or of runs of 3 to 5 `letters`, hashed into `dimension` signed sums.
 
-    Letter case is ignored. Each vector has unit length, or is zero if its text has no word.
+    Letter case is ignored, and so is whether an accent is stored apart from its letter. Each vector
+    has unit length, or is zero if its text has no word.
 
     >>> first, second = HashedText().encode(["Pay my bill", "my bill, pay!"])
     >>> round(float(first @ second), 6)
@@ -44,4 +46,4 @@ class HashedText:
         from sklearn.feature_extraction.text import HashingVectorizer
 
         hashing = HashingVectorizer(n_features=self.dimension, **ANALYSERS[self.unit])
-        return hashing.transform(texts).toarray()
+        return hashing.transform(normalize("NFC", text) for text in texts).toarray()

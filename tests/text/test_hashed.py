@@ -20,6 +20,11 @@ def test_letters_find_what_texts_without_spaces_share():
     assert words[0] @ words[1] == 0 and letters[0] @ letters[1] > 0.3
 
 
+def test_an_accent_counts_the_same_however_it_is_stored():
+    joined, apart, without = HashedText().encode(["caf\u00e9", "cafe\u0301", "cafe"])
+    assert (joined @ apart, joined @ without) == (1, 0)
+
+
 def test_its_settings_make_it_again():
     encoder = HashedText(dimension=9, unit="letters")
     again = text_encoder(json.loads(json.dumps(encoder.settings())))
