@@ -15,6 +15,7 @@ from lifelong.evaluation.recipe import SUPPLIED, supplied_to
 from lifelong.parameters import ParameterError, by_module, declared
 from lifelong.plug_ins import import_plug_in
 from lifelong.transfer.base import TransferMethod
+from lifelong.transfer.saving import needed_modules
 
 BUILT_IN = by_module(vars(lifelong.collective), TransferMethod)
 
@@ -65,11 +66,8 @@ def find_class(kind: str, allow: Allowed) -> type:
 
 def check_imports(kind: str, parameters: Mapping[str, Any], text_kind: str, allow: Allowed) -> None:
     """Refuse settings that would import a library other than scikit-learn, unless it is allowed."""
-    needed = ["sentence_transformers"] if text_kind == "encoder" else []
-    if kind == "sklearn":
-        needed.append(str(parameters["estimator"]).replace(":", ".").rpartition(".")[0])
     names = ["sklearn", *(entry for entry in allow if isinstance(entry, str))]
-    for module in needed:
+    for module in needed_modules(kind, parameters, text_kind):
         if not any(_is_within(module, name) for name in names):
             raise _refusal(f"The model needs to import {module}", module.partition(".")[0])
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -208,10 +209,7 @@ class TableModel:
         sheet = as_in_training(sheet, self.columns.encoder)
         tasks, names = match_tasks(sheet, self.columns.task, self.task_names)
         features, exposure = self.columns.features(sheet), self.columns.exposures(sheet)
-        # A few new rows say little about each other, so a known task's are set against the model.
-        expected = self.fitted.predict(features, tasks, exposure)
-        usual = np.maximum(self.fitted.target_range, np.abs(expected))
-        unexpected = (tasks < len(self.task_names)) & (np.abs(targets - expected) > GAP * usual)
+        unexpected = partial(self._unexpected, features, tasks, exposure, targets)
         wild = Observed(
             sheet=sheet,
             features=pd.DataFrame(features[:, : len(self.columns.encoder.feature_names)]),
@@ -236,6 +234,21 @@ class TableModel:
         encoder = self.columns.encoder
         found = coefficients_of(self.fitted, encoder.feature_names, encoder.label_groups)
         return found.to_frame(self.task_names)
+
+    def _unexpected(
+        self, features: Floats, tasks: Ints, exposure: Floats | None, targets: Floats
+    ) -> Bools:
+        """A few new rows say little about each other, so a known task's are set against the model.
+
+        New tasks are not predicted, since `trees` and `blend` would first fit a model for them.
+        """
+        known, far_off = tasks < len(self.task_names), np.zeros(len(tasks), dtype=bool)
+        if known.any():
+            exposure = None if exposure is None else exposure[known]
+            expected = self.fitted.predict(features[known], tasks[known], exposure)
+            usual = np.maximum(self.fitted.target_range, np.abs(expected))
+            far_off[known] = np.abs(targets[known] - expected) > GAP * usual
+        return far_off
 
     def _owners(self, sheet: Sheet, tasks: Ints) -> Ints | None:
         """The agent of each known task, and then of each new one, whose rows must name it."""

@@ -40,6 +40,14 @@ def needs_rows(method: type, parameters: Mapping[str, Any]) -> bool:
     return not all(call and not _is_built_in(call) for call in calls)
 
 
+def needed_modules(kind: str, parameters: Mapping[str, Any], text_kind: str) -> list[str]:
+    """The outside modules that a model with this method and this encoder of text imports."""
+    needed = ["sentence_transformers"] if text_kind == "encoder" else []
+    if kind == "sklearn":
+        needed.append(str(parameters["estimator"]).replace(":", ".").rpartition(".")[0])
+    return needed
+
+
 def refusal_without_rows(method: object) -> str:
     return (
         f"{method} can be saved only with the training rows, and is fitted to them again on "

@@ -1,7 +1,6 @@
 """The jobs that turn gathered results into tables, the summary and the report."""
 
 import os
-import re
 import shlex
 from typing import Any
 
@@ -11,6 +10,7 @@ from lifelong.config.studies import Study
 from lifelong.pipeline.plan.graph import Plan
 from lifelong.pipeline.plan.outputs import plan_figures, plan_tables, table_options
 from lifelong.pipeline.resources import Needs
+from lifelong.transfer.saving import needed_modules
 
 
 def plan_report(plan: Plan, experiment: Experiment) -> None:
@@ -49,14 +49,13 @@ def plan_report(plan: Plan, experiment: Experiment) -> None:
 
 def _predict_command(study: Study, model: str) -> str:
     """It allows any outside code that the saved model may need, whichever candidate that is."""
-    has_encoder = study.representation and study.representation.kind == "encoder"
-    needed = ["sentence_transformers"] if has_encoder else []
+    text_kind, needed = study.representation.kind if study.representation else "", []
     for method in study.candidates.values():
+        modules = needed_modules(method.kind, method.parameters, text_kind)
+        needed += [module.partition(".")[0] for module in modules]
         if not method.is_built_in:
             is_file = method.source.endswith(".py")
             needed.append(os.path.relpath(method.source) if is_file else method.source)
-        elif method.kind == "sklearn":
-            needed.append(re.split("[.:]", method.parameters["estimator"])[0])
     flags = [word for code in sorted(set(needed) - {"sklearn"}) for word in ("--allow", code)]
     return shlex.join(
         ["lifelong", "predict", model, "new_rows.csv", "--to", "predictions.csv", *flags]

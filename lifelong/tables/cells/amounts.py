@@ -70,7 +70,8 @@ def bounds(sheet: Sheet, name: str, side: str) -> Bools:
 def has_several_units(labels: pd.Series) -> bool:
     """Whether most of these different cells are sums of money or percentages."""
     units = _parts(labels.head(SAMPLE)).unit
-    return 2 * sum(unit == "%" or _is_currency(unit) for unit in units) > len(units)
+    money_or_share = [unit for unit in units.unique() if unit == "%" or _is_currency(unit)]
+    return bool(units.isin(money_or_share).mean() > 0.5)
 
 
 def mostly_amounts(cells: pd.Series) -> bool:

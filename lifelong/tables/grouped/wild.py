@@ -1,5 +1,6 @@
 """Targets so far from all others that they may be mistyped, unless a feature explains them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,15 +43,17 @@ class Observed:
         return np.log((self.targets + 0.5) / (1 if self.exposure is None else self.exposure))
 
     def rows_to_leave_out(
-        self, keep_wild_targets: bool | None, unexpected: Bools | bool = False
+        self, keep_wild_targets: bool | None, unexpected: Callable[[], Bools] | None = None
     ) -> Bools:
         """The wild rows, if the user wants them left out. With no wish either way, ask.
 
-        `unexpected` marks rows that are wild by the standard of a model's earlier rows.
+        `unexpected` finds the rows that are wild by the standard of a model's earlier rows.
         """
         if keep_wild_targets or self.family.has_classes:
             return np.zeros(len(self.targets), dtype=bool)
-        wild = self._unexplained(self.targets, self.exposure) | unexpected
+        wild = self._unexplained(self.targets, self.exposure)
+        if unexpected:
+            wild |= unexpected()
         if self.family.takes_logs:  # Among logarithms, a tiny target is wild too.
             wild |= self._unexplained(np.log(self.targets), None)
         if not wild.any():
