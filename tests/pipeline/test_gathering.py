@@ -16,6 +16,9 @@ def test_a_large_variable_is_gathered_as_a_small_one_is(tmp_path):
     np.testing.assert_array_equal(data.w, values)
     np.testing.assert_array_equal(data.only_b, [[np.nan] * 3, [7] * 3])
 
+    write_dataset(tmp_path / "whole.nc", data, {})
+    xr.testing.assert_equal(xr.load_dataset(tmp_path / "whole.nc"), data)
+
     with netcdf.create(tmp_path / "all.nc", {}) as file:
         netcdf.put(file, {axis: (axis, data[axis].values) for axis in data.w.dims})
         copy_stacked(file, "w", "algorithm seed task", files)
