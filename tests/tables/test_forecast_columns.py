@@ -91,11 +91,32 @@ def test_a_column_that_may_state_the_lead_is_asked_about(read, column, key):
         {"week_of_month": TIME % 4 + 1},
         {"origin": np.array(["Oslo", "Rome", "Riga"])[PLACE]},
         {"promo": (NOISE > 0) * 1},
+        {"staff": np.digitize(NOISE, [-0.5, 0.5]) + 2},
     ],
 )
 def test_a_column_that_cannot_state_a_lead_is_left_out(read, column):
     rows = read(TABLE.assign(**column))
     assert rows.lead is None and rows.names == ["a", "b"]
+
+
+@pytest.mark.parametrize("keys", [{}, {"columns": ["a", "b"]}])
+def test_a_lead_with_no_pattern_and_no_telling_name_shows_in_the_errors(read, keys):
+    place, time = np.mgrid[:3, :100].reshape(2, -1)
+    rng = np.random.default_rng(0)
+    walk, k = 100 + rng.normal(0, 3, 306).cumsum(), rng.integers(1, 7, 300)
+    y, last_known = walk[6:], walk[np.arange(6, 306) - k]
+    table = pd.DataFrame({"place": place, "ds": time, "y": y, "a": last_known, "b": last_known + 1})
+    with pytest.raises(LifelongError, match="'k' may say how far ahead"):
+        read(table.assign(k=k), **keys)
+    assert read(table.assign(k=rng.permutation(k)), **keys).lead is None
+    offers = rng.permutation(k)  # They raise both the sales and the errors.
+    assert read(table.assign(offers=offers, y=y + 10 * offers), **keys).lead is None
+
+
+@pytest.mark.parametrize(("first", "rows"), [(3, TIME >= 0), (1, NOISE < 0.5)])
+def test_a_count_that_starts_above_one_or_lacks_rows_is_asked_about(read, first, rows):
+    with pytest.raises(LifelongError, match="'k' may say how far ahead"):
+        read(TABLE.assign(k=first + TIME % 6)[rows])
 
 
 def test_cutoffs_of_numbered_times_are_asked_about_under_any_name(read):

@@ -60,7 +60,8 @@ def read_forecasts(
         raise sheet.error(0, column.name, "is no observation, and no other row has one.")
     series, series_names = _read_series(sheet, series_columns)
     others = cache(partial(read_columns, sheet, unnamed))
-    time, lead = _read_time_and_lead(sheet, roles, others, series, observed)
+    listed = [sheet.find(name, "columns") for name in file.columns or ()]
+    time, lead = _read_time_and_lead(sheet, roles, others, series, observed, listed)
     order, repeats = _in_order(time, series, lead)
     if len(repeats):
         _refuse_repeats(sheet, repeats[0], others(), series_columns, series, time, lead, observed)
@@ -145,6 +146,7 @@ def _read_time_and_lead(
     others: Callable[[], list[pd.Series]],
     series: Ints,
     observed: Floats,
+    listed_experts: list[str],
 ) -> tuple[TimeColumn, Lead | None]:
     """The times, and any lead that the config names or that one of the `others` states."""
     if (name := roles.get("time_column")) is None:
@@ -154,7 +156,7 @@ def _read_time_and_lead(
     if roles.keys() & LEAD_KEYS:
         return read_lead(sheet, roles, series, observed)
     time = read_times(sheet, name)
-    if found := find_lead(sheet, others(), time, series, observed):
+    if found := find_lead(sheet, others(), time, series, observed, listed_experts):
         return read_lead(sheet, roles | found, series, observed)
     return through_clock_changes(time, series, np.zeros(len(sheet)), observed)[0], None
 

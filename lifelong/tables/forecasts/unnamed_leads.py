@@ -15,6 +15,7 @@ import pandas as pd
 
 from lifelong.arrays import Floats, Ints
 from lifelong.errors import LifelongError
+from lifelong.tables.cells.numbers import read_numbers
 from lifelong.tables.cells.times import read_time
 from lifelong.tables.forecasts.leads import read_horizons
 from lifelong.tables.forecasts.series import agree, are_unique, groups_of
@@ -32,6 +33,7 @@ LEAD_NAMES = re.compile(
 )
 CALENDAR_WORDS = re.compile(r"(hour|day|week|month|quarter|year|season|period|dow)\b")
 LONGEST_UNNAMED = 60  # steps; a larger constant under another name is not taken for a horizon
+ROWS_FOR_ERRORS = 5000  # enough to tell whether errors grow with a column
 
 QUESTIONS = {
     "cutoff_column": "may say when each row was forecast. If so, name it as `cutoff_column`",
@@ -59,10 +61,16 @@ def is_named_as_lead(name: str) -> bool:
 
 
 def find_lead(
-    sheet: Sheet, columns: Sequence[pd.Series], time: TimeColumn, series: Ints, observed: Floats
+    sheet: Sheet,
+    columns: Sequence[pd.Series],
+    time: TimeColumn,
+    series: Ints,
+    observed: Floats,
+    listed_experts: list[str],
 ) -> dict[str, str]:
     """The column that states the lead, if any, under the key that would name it in a config."""
-    rows = _Rows(sheet, time, series, observed)
+    numbers = [column.name for column in columns if kind_of(column) == "number"]
+    rows = _Rows(sheet, time, series, observed, listed_experts or numbers)
     support = {(key, c.name): found for c in columns for key, found in rows.roles_of(c).items()}
     for key in ("cutoff_column", "horizon_column"):
         certain = [
@@ -97,6 +105,7 @@ class _Rows:
     time: TimeColumn
     series: Ints
     observed: Floats
+    may_be_experts: list[str]
 
     def roles_of(self, column: pd.Series) -> dict[str, Support]:
         if kind_of(column) != "date" and INDEX_NAME.fullmatch(folded(column.name)):
@@ -149,7 +158,7 @@ class _Rows:
         return read_time(self.sheet, column.name, dated=dated).order if could_be else None
 
     def _as_horizon(self, column: pd.Series) -> Support:
-        """Horizons are whole numbers with a pattern, that have nothing to do with the level."""
+        """Horizons are whole numbers that have a pattern, or with which the errors grow."""
         name, kind = words(column.name), kind_of(column)
         is_named = is_named_as_lead(column.name)
         has_unit = is_named and CALENDAR_WORDS.search(name.removesuffix("s"))  # as `lead_hours`
@@ -183,7 +192,11 @@ class _Rows:
             or kind == "duration"
             or (is_named and (has_pattern or not may_be_expert))
             or (is_constant and is_small and not may_be_expert)
-            or (cycles and is_small and not CALENDAR_WORDS.search(name))
+            or (
+                is_small
+                and not CALENDAR_WORDS.search(name)
+                and (cycles or (not is_constant and self._errors_grow_with(counts)))
+            )
         )
         return Support.POSSIBLE if is_possible else Support.NONE
 
@@ -208,12 +221,29 @@ class _Rows:
         return self._has_repeats and are_unique(groups_of(self._observations, values))
 
     def _counts_up(self, values: Floats) -> bool:
-        """Whether the values count along each series and then start again, as in 1 2 3 1 2 3."""
-        values = values[self._by_series]
-        values = values[~np.isnan(values)]
-        moves = np.diff(values)
-        restarts = (moves < 0) & (values[1:] <= 1)
-        return bool(restarts.any() and ((moves == 1) | restarts).mean() > 0.9)
+        """Whether the values count along each series and then start again, as in 1 2 3 1 2 3.
+
+        The count may begin above 1, and it goes on where rows are missing.
+        """
+        rows = self._by_series[~np.isnan(values[self._by_series])]
+        values, waits = values[rows], np.diff(self.time.order[rows])
+        if not (waits > 0).any():
+            return False
+        moves, steps = np.diff(values), np.maximum((waits / np.median(waits[waits > 0])).round(), 1)
+        restarts = (moves < 0) & (values[1:] < max(values.min(), 1) + steps)
+        goes_on = (moves > 0) & (moves <= steps)
+        return bool(restarts.any() and (goes_on | restarts).mean() > 0.9)
+
+    def _errors_grow_with(self, values: Floats) -> bool:
+        """Whether forecasts are worse where the values are larger, by three standard errors.
+
+        A discount can do that too, but unlike a horizon it also moves the observations.
+        """
+        rows = pd.DataFrame({"value": values, "error": self._errors, "level": self.observed})
+        rows = rows.set_index(self.series).iloc[self._by_series].dropna().head(ROWS_FOR_ERRORS)
+        ranks = rows.groupby(level=0).rank(pct=True)
+        related = (ranks - ranks.groupby(level=0).transform("mean")).corr()["value"]
+        return bool(related["error"] > max(3 / np.sqrt(len(rows) + 1), 2 * abs(related["level"])))
 
     def _times_up_to(self, values: Floats) -> Ints:
         return np.searchsorted(self._times, values, "right")
@@ -225,6 +255,15 @@ class _Rows:
     @cached_property
     def _median(self) -> float:
         return float(np.nanmedian(self.observed))
+
+    @cached_property
+    def _errors(self) -> Floats:
+        """The error of each row's nearest forecast, but for a copy of the observation."""
+        nearest = np.full(len(self.observed), np.nan)
+        for name in self.may_be_experts:
+            errors = np.abs(read_numbers(self.sheet, name) - self.observed)
+            nearest = np.fmin(nearest, np.where(errors > 0, errors, np.nan))
+        return nearest
 
     @cached_property
     def _by_series(self) -> Ints:
