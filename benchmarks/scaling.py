@@ -9,7 +9,7 @@ import numpy as np
 from lifelong.collective import ELLA, CoLLA, TransferMethod
 from lifelong.config.algorithms import ALGORITHM
 from lifelong.datasets.synthetic import Planted
-from lifelong.meta import play
+from lifelong.meta import MetaAlgorithm, play
 
 rng = np.random.default_rng(0)
 
@@ -17,6 +17,8 @@ rng = np.random.default_rng(0)
 def meta_algorithms() -> None:
     losses = rng.random((100_000, 100))
     for kind, algorithm in ALGORITHM.kinds.items():
+        if not issubclass(algorithm, MetaAlgorithm):
+            continue  # `shared` plays whole tables of forecasts, and panels.py times it.
         short, long = (
             seconds(partial(play, algorithm(100, t), losses[:t])) for t in (10_000, 100_000)
         )
