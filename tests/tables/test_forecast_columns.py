@@ -108,6 +108,9 @@ def test_a_lead_with_no_pattern_and_no_telling_name_shows_in_the_errors(read, ke
     table = pd.DataFrame({"place": place, "ds": time, "y": y, "a": last_known, "b": last_known + 1})
     with pytest.raises(LifelongError, match="'k' may say how far ahead"):
         read(table.assign(k=k), **keys)
+    in_dollars = {name: table[name].map("${:.2f}".format) for name in ("y", "a", "b")}
+    with pytest.raises(LifelongError, match="'k' may say how far ahead"):
+        read(table.assign(k=k, **in_dollars), **keys)
     assert read(table.assign(k=rng.permutation(k)), **keys).lead is None
     offers = rng.permutation(k)  # They raise both the sales and the errors.
     assert read(table.assign(offers=offers, y=y + 10 * offers), **keys).lead is None

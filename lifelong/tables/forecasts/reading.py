@@ -48,7 +48,7 @@ def read_forecasts(
     `quantile` is the quantile of the observations that the forecasts are judged by.
     """
     sheet = read_sheet(file, [file.target]) if sheet is None else sheet
-    columns, unnamed = _find_roles(file, sheet)
+    columns, listed, unnamed = _find_roles(file, sheet)
     roles = {key: names[0] for key, names in columns.items()}
     if "time_column" in columns:
         sheet, roles["time_column"] = with_time_column(sheet, columns["time_column"])
@@ -60,7 +60,6 @@ def read_forecasts(
         raise sheet.error(0, column.name, "is no observation, and no other row has one.")
     series, series_names = _read_series(sheet, series_columns)
     others = cache(partial(read_columns, sheet, unnamed))
-    listed = [sheet.find(name, "columns") for name in file.columns or ()]
     time, lead = _read_time_and_lead(sheet, roles, others, series, observed, listed)
     order, repeats = _in_order(time, series, lead)
     if len(repeats):
@@ -99,8 +98,10 @@ def read_forecasts(
     )
 
 
-def _find_roles(file: ForecastFile, sheet: Sheet) -> tuple[dict[str, list[str]], list[str]]:
-    """The columns that have a role, by their keys in a config, and those that it does not name."""
+def _find_roles(
+    file: ForecastFile, sheet: Sheet
+) -> tuple[dict[str, list[str]], list[str], list[str]]:
+    """The columns with a role, by their keys in a config; the listed experts; and the rest."""
     given = {key: getattr(file, key) for key in FORECAST_ROLES}
     roles = {
         key: sheet.find_all(names, key) for key, names in given.items() if names not in (None, [])
@@ -123,7 +124,7 @@ def _find_roles(file: ForecastFile, sheet: Sheet) -> tuple[dict[str, list[str]],
                 f"{sheet.source}: name the `time_column` too, out of {quoted(sheet.names)}. If "
                 "the table has only cutoffs and horizons, name the cutoffs as `time_column`."
             )
-    return roles, unnamed
+    return roles, listed, unnamed
 
 
 def _read_series(sheet: Sheet, names: list[str]) -> tuple[Ints, list[str]]:
@@ -146,7 +147,7 @@ def _read_time_and_lead(
     others: Callable[[], list[pd.Series]],
     series: Ints,
     observed: Floats,
-    listed_experts: list[str],
+    listed: list[str],
 ) -> tuple[TimeColumn, Lead | None]:
     """The times, and any lead that the config names or that one of the `others` states."""
     if (name := roles.get("time_column")) is None:
@@ -156,7 +157,7 @@ def _read_time_and_lead(
     if roles.keys() & LEAD_KEYS:
         return read_lead(sheet, roles, series, observed)
     time = read_times(sheet, name)
-    if found := find_lead(sheet, others(), time, series, observed, listed_experts):
+    if found := find_lead(sheet, others(), time, series, observed, listed):
         return read_lead(sheet, roles | found, series, observed)
     return through_clock_changes(time, series, np.zeros(len(sheet)), observed)[0], None
 

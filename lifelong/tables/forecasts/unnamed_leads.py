@@ -15,7 +15,7 @@ import pandas as pd
 
 from lifelong.arrays import Floats, Ints
 from lifelong.errors import LifelongError
-from lifelong.tables.cells.numbers import read_numbers
+from lifelong.tables.cells.amounts import read_amounts
 from lifelong.tables.cells.times import read_time
 from lifelong.tables.forecasts.leads import read_horizons
 from lifelong.tables.forecasts.series import agree, are_unique, groups_of
@@ -69,8 +69,8 @@ def find_lead(
     listed_experts: list[str],
 ) -> dict[str, str]:
     """The column that states the lead, if any, under the key that would name it in a config."""
-    numbers = [column.name for column in columns if kind_of(column) == "number"]
-    rows = _Rows(sheet, time, series, observed, listed_experts or numbers)
+    numbers = [column.to_numpy() for column in columns if kind_of(column) == "number"]
+    rows = _Rows(sheet, time, series, observed, listed_experts, numbers)
     support = {(key, c.name): found for c in columns for key, found in rows.roles_of(c).items()}
     for key in ("cutoff_column", "horizon_column"):
         certain = [
@@ -105,7 +105,9 @@ class _Rows:
     time: TimeColumn
     series: Ints
     observed: Floats
-    may_be_experts: list[str]
+    listed_experts: list[str]
+    numbers: list[Floats]
+    """The further columns of numbers, which stand for the experts if none is listed."""
 
     def roles_of(self, column: pd.Series) -> dict[str, Support]:
         if kind_of(column) != "date" and INDEX_NAME.fullmatch(folded(column.name)):
@@ -260,8 +262,9 @@ class _Rows:
     def _errors(self) -> Floats:
         """The error of each row's nearest forecast, but for a copy of the observation."""
         nearest = np.full(len(self.observed), np.nan)
-        for name in self.may_be_experts:
-            errors = np.abs(read_numbers(self.sheet, name) - self.observed)
+        listed = [read_amounts(self.sheet, name) for name in self.listed_experts]
+        for forecasts in listed or self.numbers:
+            errors = np.abs(forecasts - self.observed)
             nearest = np.fmin(nearest, np.where(errors > 0, errors, np.nan))
         return nearest
 
